@@ -1,0 +1,1 @@
+"""The `tabletop` command. Nothing in here is for import: use `puzzles` and `solver`."""

@@ -1,0 +1,1 @@
+"""`tabletop game`: the commands that serve all five table games."""

@@ -1,0 +1,75 @@
+"""All that a command prints goes through here, so that users' text stays text."""
+
+import json
+import re
+import sys
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from rich.text import Text
+
+EXIT_CODES = {
+    **dict.fromkeys(("solved", "optimal", "complete", "legal", "feasible", "estimate"), 0),
+    **dict.fromkeys(("impossible", "illegal"), 1),
+    "error": 2,
+    "unknown": 3,
+}
+EXIT_INTERRUPTED = 130
+EXIT_CLOSED_PIPE = 141
+
+# Control characters, and the marks that reverse the direction of text.
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+
+
+def printable(text: str) -> str:
+    """One line of text, with anything that a terminal or XML would act on spelled out."""
+    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def has_unicode() -> bool:
+    """Whether pictures may use box-drawing characters."""
+    return (sys.stdout.encoding or "").lower().startswith("utf")
+
+
+def say(*lines: str) -> None:
+    """Print plain lines, one for each argument."""
+    for line in lines:
+        print(printable(line))
+
+
+def say_aside(*lines: str) -> None:
+    """Print plain lines to stderr."""
+    for line in lines:
+        print(printable(line), file=sys.stderr)
+
+
+def say_json(value: Mapping[str, Any]) -> None:
+    print(json.dumps(value, allow_nan=False))
+
+
+def say_error(reason: str, *, as_json: bool) -> None:
+    say_aside(f"error: {reason}")
+    if as_json:
+        say_json({"status": "error", "reason": reason})
+
+
+def show(picture: "Text") -> None:
+    """Print a picture, in color on a terminal. Names in it must have been made `printable`."""
+    from rich.console import Console
+
+    console = Console(highlight=False, markup=False, emoji=False, soft_wrap=True)
+    # Left to itself, rich exits with 1 on a closed pipe.
+    with console.capture() as captured:
+        console.print(picture)
+    sys.stdout.write(captured.get())
+
+
+def say_table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
+    """Print aligned columns that never wrap, so that they read the same in a pipe."""
+    from rich.cells import cell_len, set_cell_size
+
+    cells = [[printable(str(cell)) for cell in row] for row in (header, *rows)]
+    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
+    for row in cells:
+        print("  ".join(map(set_cell_size, row, widths)).rstrip())

@@ -1,0 +1,1 @@
+"""`tabletop sled`, and the pictures of courses."""

@@ -1,0 +1,114 @@
+"""The protocol that all five games share."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, Self, TypeVar
+
+import msgspec
+
+from tabletop.puzzles.errors import IllegalMoveError
+
+GAME_OVER = "game.over"
+
+
+class Value(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """The base of what a record holds: immutable, with no unknown field and no default written."""
+
+
+MoveT = TypeVar("MoveT", bound=Value)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """How a game ended: one of its `Game.endings`, and who won, if anyone did."""
+
+    ending: str
+    winners: tuple[int, ...]
+    reason: str
+
+
+class View(ABC, Generic[MoveT]):
+    """What one player can see. Advice and bots get only this, so they cannot peek."""
+
+    @property
+    @abstractmethod
+    def game(self) -> str:
+        """The game's name."""
+
+    @abstractmethod
+    def legal_moves(self) -> Sequence[MoveT]:
+        """The canonical moves that this player could make from here."""
+
+    @abstractmethod
+    def describe(self, move: MoveT) -> str:
+        """A legal move in a player's words."""
+
+
+class State(ABC, Generic[MoveT]):
+    """One moment of a game. It never changes: `play` gives the next one."""
+
+    players: tuple[str, ...]
+    events: tuple[str, ...]
+    """What the move that led here did, a sentence each, with every score explained."""
+
+    @property
+    @abstractmethod
+    def to_move(self) -> int | None:
+        """Whose turn it is, from 0; None once the game is over."""
+
+    @property
+    @abstractmethod
+    def scores(self) -> tuple[int, ...]:
+        """Each player's score so far."""
+
+    @property
+    @abstractmethod
+    def outcome(self) -> Outcome | None:
+        """How the game ended; None while it goes on."""
+
+    @abstractmethod
+    def legal_moves(self) -> Sequence[MoveT]:
+        """Every legal move once, in canonical form and a fixed order; none once it is over."""
+
+    @abstractmethod
+    def view(self, player: int) -> View[MoveT]:
+        """What `player` can see."""
+
+    @abstractmethod
+    def summary(self) -> dict[str, Any]:
+        """The whole state as plain JSON values: the `state` field of `game check`."""
+
+    @abstractmethod
+    def _after(self, move: MoveT) -> Self:
+        """Check `move` against the game's own rules, in their order, and make it."""
+
+    def play(self, move: MoveT) -> Self:
+        """The state after `move`. Raises `IllegalMoveError` for the first rule that it breaks."""
+        if self.to_move is None:
+            raise IllegalMoveError(GAME_OVER, "the game is already over")
+        return self._after(move)
+
+    def canonical(self, move: MoveT) -> MoveT:
+        """The spelling of `move` that `legal_moves` lists exactly when the move is legal."""
+        return move
+
+    def blocked_forms(self, move: MoveT) -> Sequence[tuple[int, MoveT]]:
+        """Each way to stop a legal move out of turn: who can, and the move with that block."""
+        return ()
+
+
+@dataclass(frozen=True)
+class Game(Generic[MoveT]):
+    """A game's rules: the types of its record, and how it starts."""
+
+    name: str
+    player_counts: range
+    setup_type: type[Value]
+    options_type: type[Value]
+    move_type: type[MoveT]
+    start: Callable[[tuple[str, ...], Any, Any], State[MoveT]]
+    """From players, set-up and options. Raises `InputError` or `IllegalMoveError`."""
+    rules: tuple[str, ...]
+    """The ids of its rules, in the order in which they are checked."""
+    endings: tuple[str, ...]
