@@ -1,0 +1,51 @@
+"""Points over several games: a SnapShots match or a Snow Tails season."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from tabletop.puzzles.catalog import part_of
+from tabletop.puzzles.errors import InputError
+from tabletop.puzzles.records import Record
+
+_TALLIED_GAMES = ("snapshots", "snow-tails")
+
+
+@dataclass(frozen=True)
+class Tally:
+    """The standings after some records. Players are known by name, since their order changes."""
+
+    players: tuple[str, ...]
+    points: tuple[tuple[int, ...], ...]
+    """For each record, what each of `players` scored in it."""
+    winners: tuple[int, ...] = ()
+    """Indexes into `players`; empty until it is over."""
+    over: bool = False
+
+    @property
+    def totals(self) -> tuple[int, ...]:
+        return tuple(sum(row[seat] for row in self.points) for seat in range(len(self.players)))
+
+
+def record_place(index: int) -> str:
+    """The `source` of an `InputError` about one of the records that are tallied, from 0."""
+    return f"record {index + 1}"
+
+
+def tally_records(records: Sequence[Record]) -> Tally:
+    """Add up records of one game, in the order in which they were played.
+
+    Raises `IllegalMoveError` if one breaks a rule, and `InputError` if they do not belong together.
+    """
+    if not records:
+        raise InputError("there are no records to tally")
+    game = records[0].game
+    for index, record in enumerate(records):
+        if record.game != game:
+            cause = f"this is a game of {record.game}, but the first is one of {game}"
+            raise InputError(cause, record_place(index))
+    if game not in _TALLIED_GAMES:
+        raise InputError(
+            f"{game} has no score over several games; only snapshots and snow-tails do"
+        )
+    tally: Tally = part_of(game, "tally").tally(records)
+    return tally
