@@ -78,13 +78,20 @@ class Budget:
         if self._parent:
             self._parent.spend(work)
 
+    @property
+    def report_due(self) -> bool:
+        """Whether anyone is listening, and the last report was more than a moment ago."""
+        if self._parent:
+            return self._parent.report_due
+        waited = search_time() - self._reported
+        return self.settings.progress is not None and waited >= _SECONDS_BETWEEN_REPORTS
+
     def report(self, message: str) -> None:
-        """Pass on a line of progress, unless one went out a moment ago."""
-        now = search_time()
+        """Pass on a line of progress, if one is due."""
         if self._parent:
             self._parent.report(message)
-        elif self.settings.progress and now - self._reported >= _SECONDS_BETWEEN_REPORTS:
-            self._reported = now
+        elif self.settings.progress and self.report_due:
+            self._reported = search_time()
             self.settings.progress(message)
 
     def result(

@@ -26,7 +26,22 @@ def inline_kernel(function: F) -> F:
     return _compiled(function, inline="always")
 
 
-def _compiled(function: F, **options: str) -> F:
+def lean_kernel(function: F) -> F:
+    """A kernel that makes no array and assigns no slice, and so need not count references.
+
+    Counting them costs most of the time of a kernel whose helpers take tuples of arrays.
+    """
+    return _compiled(function, _nrt=False)
+
+
+def lean_helper(function: F) -> F:
+    """A helper that only lean kernels call, compiled into each of them."""
+    return _compiled(
+        function, _nrt=False, forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True
+    )
+
+
+def _compiled(function: F, **options: object) -> F:
     options |= {"error_model": "numpy"}
     with start_up:
         try:

@@ -27,6 +27,12 @@ class Display(Protocol):
     def view_drawing(self, view: Any, moves: Sequence[Any] = ()) -> "Svg":
         """The same as SVG."""
 
+    def typed_move(self, view: Any, text: str) -> Any:
+        """The move that a player typed in short form. Raises `InputError`."""
+
+    def move_text(self, view: Any, move: Any) -> str:
+        """A move in that short form."""
+
 
 def display_for(game: str) -> Display:
     display: Any = import_module(f"tabletop.cli.{_GROUPS.get(game, 'dragon')}.display")

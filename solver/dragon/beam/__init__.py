@@ -1,0 +1,1 @@
+"""Beam search for a first layout of dominoes. It is fast on loose sets, and proves nothing."""

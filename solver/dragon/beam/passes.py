@@ -1,0 +1,121 @@
+"""Pass after pass of the beam, each wider than the last and steered by what that one saw."""
+
+import math
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tabletop.puzzles.snap.puzzle import Layout, Puzzle
+from tabletop.puzzles.snap.tiles import Placement
+from tabletop.solver.dragon.beam.pieces import Pieces, encode_pieces
+from tabletop.solver.dragon.beam.shapes import build_shapes
+from tabletop.solver.dragon.beam.sweep import Sweep, Terrain
+
+FIRST_WIDTH, GROWTH, NARROWEST = 256, 2.0, 128
+ENDGAME = 12
+"""The last tiles, which get the full width. Before them the beam is narrower by `TAPER` a level."""
+TAPER = 1.15
+NOISE = 0.3
+LOOK = 12
+BIAS = 2.0
+
+# From which width on each graph is worth building: its slack, and its most shapes a level.
+_GRAPHS = ((0, 2, 40), (2_000, 4, 400), (60_000, 6, 2_000))
+_MOST_SHAPES = 150_000
+_SMALL_BOARD, _BAND, _LAST_BAND = 120, 4, 8
+
+
+class Beam:
+    """A resumable search for one layout. Beams of different `lane` take different ways."""
+
+    def __init__(self, puzzle: Puzzle, seed: int, lane: int, memory: int) -> None:
+        self._puzzle, self._lane, self._memory = puzzle, lane, memory
+        self._random = np.random.default_rng([seed % 2**64, lane])
+        self._terrains: dict[tuple[int, int], Terrain | None] = {}
+        self._sweep: Sweep | None = None
+        self._fullest: tuple[Placement, ...] = ()
+
+    def fullest(self) -> Layout:
+        """The fullest layout so far."""
+        if self._sweep and len(self._sweep.sizes) > len(self._fullest):
+            self._fullest = self._sweep.placements(self._puzzle.width)
+        return Layout(self._puzzle.width, self._puzzle.height, self._fullest)
+
+    def steps(self) -> Iterator[int]:
+        """Search a level at a time, giving the work done. Ends when solved, or out of ideas."""
+        pieces = encode_pieces(self._puzzle)
+        if pieces is None:
+            return
+        tiles = len(pieces.tiles)
+        shown = np.bincount(pieces.labels[::2].ravel(), minlength=len(pieces.mates))
+        wanted = shown * min(1, ENDGAME / tiles)
+        width, least_graph, number = float(FIRST_WIDTH), 0, 0
+        while least_graph < len(_GRAPHS):
+            graph = max(least_graph, sum(width >= start for start, _, _ in _GRAPHS) - 1)
+            terrain = self._terrain(pieces, graph, (number + self._lane) % 2)
+            if terrain is None:
+                return
+            while terrain.bytes_needed(_widths(width, tiles)) > self._memory and width > 2:
+                width /= GROWTH
+            widths = _widths(width, tiles)
+            sweep = self._sweep = Sweep(terrain, widths, self._bias(pieces, wanted), _fades(tiles))
+            while len(sweep.sizes) < tiles and (count := sweep.step()):
+                if len(sweep.sizes) == tiles - LOOK:
+                    wanted = sweep.unlaid_labels()
+                yield count
+            if len(self.fullest().placements) == tiles:
+                return
+            if all(size < room for size, room in zip(sweep.sizes, widths, strict=False)):
+                least_graph = graph + 1  # Nothing was cut, so a wider pass would find no more.
+            width, number = width * GROWTH, number + 1
+            self._sweep = None
+            del sweep
+
+    def _bias(self, pieces: Pieces, wanted: NDArray[Any]) -> NDArray[Any]:
+        """A bonus for laying early the labels that the last pass's ending had few of."""
+        by_label = -np.log(2 + wanted) + NOISE * self._random.standard_normal(len(wanted))
+        bias: NDArray[Any] = by_label[pieces.labels[::2]].sum(axis=1)
+        return bias - bias.mean()
+
+    def _terrain(self, pieces: Pieces, graph: int, mirrored: int) -> Terrain | None:
+        if (graph, mirrored) not in self._terrains:
+            puzzle, (_, slack, most) = self._puzzle, _GRAPHS[graph]
+            order = _fill_order(puzzle.width, puzzle.height)
+            shapes = build_shapes(
+                order[:, ::-1] if mirrored else order,
+                [(given.x, given.y, given.rotation % 180 > 0) for given in puzzle.given],
+                turning=puzzle.rotate,
+                slack=slack,
+                most=min(most, _MOST_SHAPES // len(puzzle.tiles)),
+            )
+            self._terrains[graph, mirrored] = shapes and Terrain.of(pieces, shapes)
+        return self._terrains[graph, mirrored]
+
+
+def _fill_order(width: int, height: int) -> NDArray[Any]:
+    """A growing square on a small board. A large one goes in bands, and ends in a corner."""
+    if width > height:
+        return _fill_order(height, width).T
+    y, x = np.indices((height, width))
+    order: NDArray[Any]
+    if width * height <= _SMALL_BOARD or width <= _LAST_BAND:
+        shell = np.maximum(x, y)
+        order = 2 * height * shell + np.where(y < shell, y, height + x)
+    else:
+        band = np.where(y < height - _LAST_BAND, y // _BAND, height)
+        order = (band * width + x) * height + y
+    return order
+
+
+def _widths(width: float, tiles: int) -> list[int]:
+    floor = min(width, max(NARROWEST, width / 32))
+    tapered = (width * TAPER ** min(0, ENDGAME - left) for left in range(tiles, 0, -1))
+    return [math.ceil(max(floor, level)) for level in tapered]
+
+
+def _fades(tiles: int) -> NDArray[Any]:
+    """The bias counts fully at the start and not at all in the endgame; less on a large board."""
+    left = np.arange(tiles, 0, -1)
+    return np.clip(BIAS * (left - ENDGAME - 2) / 22, 0, max(0.5, BIAS * 36 / tiles))

@@ -1,0 +1,82 @@
+"""The search engine: a beam that finds layouts fast, in turns with a backtracker that proves."""
+
+from collections.abc import Iterator
+
+from tabletop.puzzles.snap.puzzle import Layout, Puzzle
+from tabletop.solver.budget import MEMORY_BYTES, Budget
+from tabletop.solver.dragon.backtrack import Backtracker
+from tabletop.solver.dragon.beam.passes import Beam
+from tabletop.solver.parallel import run_together
+from tabletop.solver.result import Result, Status
+
+ENGINE = "search"
+
+_FEWEST_TILES_FOR_A_BEAM = 10
+_HEAD_START = 40_000
+"""The beam's states before the backtracker is even set up. Most sets need no more."""
+_STATES_PER_PLACEMENT = 40
+"""This leaves the backtracker about a tenth of the time while the beam still has ideas."""
+_LEAST_SLICE, _SLICE = 2_000, 50_000
+
+
+class _Lane:
+    """One thread's search. Its turns go by work done, so a seed always gives the same answer."""
+
+    def __init__(self, puzzle: Puzzle, budget: Budget, number: int) -> None:
+        self._puzzle, self._budget = puzzle, budget
+        self._seed = budget.settings.seed + 7919 * number
+        self._beam = Beam(puzzle, budget.settings.seed, number, MEMORY_BYTES // 2 // budget.workers)
+        self._backtracker: Backtracker | None = None
+        self._status = Status.UNKNOWN
+
+    def run(self) -> tuple[Status, Layout]:
+        turns = self._turns()
+        while not self._budget.exhausted and (work := next(turns, None)) is not None:
+            self._budget.spend(work)
+        if self._status is not Status.UNKNOWN:
+            self._budget.cancel()
+        return self._status, self.fullest()
+
+    def fullest(self) -> Layout:
+        engines = (self._beam, self._backtracker) if self._backtracker else (self._beam,)
+        return max((engine.fullest() for engine in engines), key=_size)
+
+    def _turns(self) -> Iterator[int]:
+        if self._puzzle.sides == 6 and len(self._puzzle.tiles) >= _FEWEST_TILES_FOR_A_BEAM:
+            owed = -_HEAD_START / _STATES_PER_PLACEMENT
+            for states in self._beam.steps():
+                yield states
+                owed += states / _STATES_PER_PLACEMENT
+                if owed >= _LEAST_SLICE:
+                    yield self._backtrack(int(owed))
+                    owed = 0
+                if self._status is not Status.UNKNOWN:
+                    return
+            if _size(self._beam.fullest()) == len(self._puzzle.tiles):
+                self._status = Status.SOLVED
+        while self._status is Status.UNKNOWN:
+            yield self._backtrack(_SLICE)
+
+    def _backtrack(self, work: int) -> int:
+        self._backtracker = self._backtracker or Backtracker(self._puzzle, self._seed)
+        before = self._backtracker.work
+        self._status = self._backtracker.advance(work)
+        if self._status is Status.UNKNOWN and self._budget.report_due:
+            laid = f"{_size(self.fullest())} of {len(self._puzzle.tiles)} tiles"
+            self._budget.report(f"{self._budget.work:,} placements tried; at best {laid} fit")
+        return self._backtracker.work - before
+
+
+def solve_by_search(puzzle: Puzzle, budget: Budget) -> Result[Layout]:
+    """A layout, a proof that there is none, or the fullest one when the budget ends."""
+    race = budget.part()
+    lanes = [_Lane(puzzle, race, number).run for number in range(budget.workers)]
+    endings = run_together(lanes, race)
+    status, layout = max(endings, key=lambda end: (end[0] is not Status.UNKNOWN, _size(end[1])))
+    if status is Status.UNKNOWN and _size(layout) == len(puzzle.tiles):
+        status = Status.SOLVED
+    return budget.result(status, None if status is Status.IMPOSSIBLE else layout, ENGINE)
+
+
+def _size(layout: Layout) -> int:
+    return len(layout.placements)
