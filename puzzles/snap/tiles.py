@@ -6,11 +6,17 @@ Its *label* is what it shows. A *face* is a connection on the table: its cell an
 
 from dataclasses import dataclass
 
+from tabletop.puzzles.errors import InputError, quoted
+from tabletop.puzzles.limits import MAX_COORDINATE, MAX_NAME_LENGTH, check_limit
+
 Cell = tuple[int, int]
 Face = tuple[Cell, Cell]
 
 BLANK = "."
 ROTATIONS = (0, 90, 180, 270)
+SHAPES = {4: "square", 6: "domino"}
+MAX_ENDS = 9
+"""Heads and tails on one segment."""
 
 _SQUARE: tuple[Face, ...] = tuple(((0, 0), to) for to in ((0, -1), (1, 0), (0, 1), (-1, 0)))
 _LYING: tuple[Face, ...] = (
@@ -85,3 +91,73 @@ def color_of(label: str) -> str:
 def opposite(label: str) -> str:
     """The socket for a knob, the knob for a socket, and any other label itself."""
     return label[:-1] + ("-" if label[-1] == "+" else "+") if is_signed(label) else label
+
+
+def check_tile(tile: Tile) -> None:
+    """Refuse a tile that is malformed, whatever its labels say."""
+    check_limit(len(tile.name), MAX_NAME_LENGTH, "characters in a name")
+    if not tile.name.strip():
+        raise InputError("a tile needs a name")
+    if len(tile.edges) not in SHAPES:
+        raise InputError(
+            f"tile {quoted(tile.name)} has {len(tile.edges)} edges; a domino has 6 and a square 4"
+        )
+    for label in tile.edges:
+        check_limit(len(label), MAX_NAME_LENGTH, "characters in a label")
+        if not label:
+            raise InputError(f"tile {quoted(tile.name)} has an empty label; a blank is '.'")
+    if tile.tiger and (tile.segments or any(color_of(label) != BLANK for label in tile.edges)):
+        raise InputError(f"tiger {quoted(tile.name)} must be blank all round, with no segments")
+    used: set[int] = set()
+    for segment in tile.segments:
+        _check_segment(tile, segment, used)
+
+
+def segment_fault(tile: Tile, *, required: bool = False) -> str | None:
+    """How a tile's segments disagree with its edges. Unless `required`, it may have none."""
+    name = f"tile {quoted(tile.name)}"
+    colors = [color_of(label) for label in tile.edges]
+    for segment in tile.segments:
+        first = segment.connections[0]
+        for other in segment.connections:
+            if colors[other] == BLANK:
+                return f"{name} has a segment at connection {other + 1}, which is blank"
+            if colors[other] != colors[first]:
+                return (
+                    f"{name} has a segment that joins two colors: {quoted(colors[first])} at "
+                    f"connection {first + 1} and {quoted(colors[other])} at {other + 1}"
+                )
+    joined = {connection for segment in tile.segments for connection in segment.connections}
+    bare = [c for c, color in enumerate(colors) if color != BLANK and c not in joined]
+    if bare and tile.segments:
+        return f"{name} is {quoted(colors[bare[0]])} at connection {bare[0] + 1}, in no segment"
+    if bare and required:
+        return f"{name} has no segments, and tracing dragons needs them"
+    return None
+
+
+def check_placement(placement: Placement) -> None:
+    """Refuse a rotation that is no quarter turn, and a cell past the limit."""
+    if placement.rotation not in ROTATIONS:
+        raise InputError(f"a rotation is 0, 90, 180 or 270, not {placement.rotation}")
+    check_limit(max(abs(placement.x), abs(placement.y)), MAX_COORDINATE, "cells from 0,0")
+
+
+def _check_segment(tile: Tile, segment: Segment, used: set[int]) -> None:
+    name = f"tile {quoted(tile.name)}"
+    for connection in segment.connections:
+        if not 0 <= connection < len(tile.edges):
+            raise InputError(
+                f"{name} has no connection {connection + 1}; they run from 1 to {len(tile.edges)}"
+            )
+        if connection in used:
+            raise InputError(f"{name} has connection {connection + 1} twice in its segments")
+        used.add(connection)
+    if not segment.connections or min(segment.heads, segment.tails) < 0:
+        raise InputError(f"{name} has a segment with no connection, or a negative count of ends")
+    check_limit(segment.heads + segment.tails, MAX_ENDS, "heads and tails on one segment")
+    if len(segment.connections) == 1 and not segment.heads + segment.tails:
+        number = segment.connections[0] + 1
+        raise InputError(
+            f"{name} has a segment that stops with no head or tail; write {number}h or {number}t"
+        )

@@ -1,0 +1,312 @@
+"""A puzzle from a tile set or piece list, with the options that override its settings."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from importlib.resources import files
+from typing import TypeVar
+
+from tabletop.puzzles.errors import InputError, quoted
+from tabletop.puzzles.snap import layouts
+from tabletop.puzzles.snap.matching import guess_match, parse_match, speller
+from tabletop.puzzles.snap.puzzle import (
+    Layout,
+    Match,
+    Puzzle,
+    cells_covered,
+    check_given,
+    check_join,
+    check_set,
+    check_size,
+    halves_by_stem,
+)
+from tabletop.puzzles.snap.tile_files import TileFile, parse_tile_file
+from tabletop.puzzles.snap.tile_lines import tile_line
+from tabletop.puzzles.snap.tile_tables import CLOCKWISE
+from tabletop.puzzles.snap.tiles import BLANK, Placement, Tile, segment_fault
+from tabletop.puzzles.snap.typos import likely_typos
+from tabletop.puzzles.text import Document, FilePath, as_typed, parse_yes_no, read_document
+
+T = TypeVar("T")
+
+_SIDE_WORDS = {"T": "top", "R": "right", "B": "bottom", "L": "left"}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Overrides:
+    """The puzzle options of the commands. Each that is set takes the place of the file's."""
+
+    size: tuple[int, int] | None = None
+    given: FilePath | None = None
+    """A layout file. It adds to the file's givens, and wins where both place a tile."""
+    forbid: tuple[str, ...] = ()
+    """Joins such as "A1:3,B2:6". They add to the file's."""
+    whole_dragons: bool | None = None
+    border: str | None = None
+    """A label, or "none"."""
+    rotate: bool | None = None
+    match: Match | None = None
+    edge_order: str | None = None
+    """Which value of a square is which side, such as "TBLR"."""
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A puzzle, and what its reader would tell the user."""
+
+    puzzle: Puzzle
+    notes: tuple[str, ...] = ()
+    """What was assumed."""
+    warnings: tuple[str, ...] = ()
+    """Likely typos."""
+    edge_order: str | None = None
+    """For a piece list that does not name its sides, the order that it was read in."""
+    size_is_assumed: bool = False
+    pinned: tuple[Placement, ...] = ()
+    """Those of the puzzle's givens that the file itself has."""
+
+    def sized_for(self, layout: Layout) -> "Reading":
+        """This reading on the layout's rectangle, if the set left its own size open."""
+        old, new = (self.puzzle.width, self.puzzle.height), (layout.width, layout.height)
+        if not self.size_is_assumed or old == new or math.prod(old) != math.prod(new):
+            return self
+        notes = [note for note in self.notes if note != _size_note(*old)]
+        notes.append(f"The size, {layout.width}x{layout.height}, is taken from the layout.")
+        puzzle = replace(self.puzzle, width=layout.width, height=layout.height)
+        return replace(self, puzzle=puzzle, notes=tuple(notes), size_is_assumed=False)
+
+
+def read_puzzle(
+    path: FilePath, overrides: Overrides | None = None, *, lenient: bool = False
+) -> Reading:
+    """Read a tile set (text, CSV or TSV) or a piece list. The path `-` is standard input.
+
+    With `lenient`, segments that disagree with their edges are warnings instead of errors.
+    """
+    return parse_puzzle(read_document(path), overrides, lenient=lenient)
+
+
+def parse_puzzle(
+    text: str | Document, overrides: Overrides | None = None, *, lenient: bool = False
+) -> Reading:
+    """The same as `read_puzzle`, from the text itself."""
+    document = Document(text) if isinstance(text, str) else text
+    overrides = overrides or Overrides()
+    try:
+        reading = _Reader(parse_tile_file(document), overrides, lenient).reading()
+    except InputError as error:
+        raise error.within(document.source) from None
+    return reading if overrides.given is None else _with_given(reading, overrides.given)
+
+
+def built_in_set() -> Puzzle:
+    """The project's own 36 tiles, for those who have not typed in theirs."""
+    data = files("tabletop.puzzles.snap") / "data" / "dragons.tiles"
+    return parse_puzzle(data.read_text(encoding="utf-8")).puzzle
+
+
+def puzzle_text(puzzle: Puzzle) -> str:
+    """The tile set that reads back as this puzzle."""
+    lines = [f"size: {puzzle.width}x{puzzle.height}"]
+    plain = all(len(label.rstrip("+-")) == 1 for tile in puzzle.tiles for label in tile.edges)
+    lines += [f"match: {puzzle.match}"] * (puzzle.match != "same" or not plain)
+    lines += [f"border: {puzzle.border}"] * (puzzle.border is not None)
+    lines += ["rotate: no"] * (not puzzle.rotate)
+    lines += ["whole-dragons: yes"] * puzzle.whole_dragons
+    lines += [f"given: {layouts.placement_text(placement)}" for placement in puzzle.given]
+    lines += [f"forbid: {layouts.join_text(join)}" for join in puzzle.forbidden]
+    return "\n".join([*lines, *map(tile_line, puzzle.tiles)]) + "\n"
+
+
+def parse_edge_order(text: str) -> str:
+    """Four sides in some order, by the initials of top, right, bottom and left, or the compass."""
+    order = "".join(text.upper().replace(",", " ").split()).translate(str.maketrans("NESW", "TRBL"))
+    if sorted(order) != sorted(CLOCKWISE):
+        raise InputError(f"an edge order is T, R, B and L, once each, not {quoted(text)}")
+    return order
+
+
+def reordered(tile: Tile, was: str, now: str) -> Tile:
+    """A square that was read in one edge order, as it would be read in another."""
+    typed = [tile.edges[CLOCKWISE.index(side)] for side in was]
+    return replace(tile, edges=tuple(typed[now.index(side)] for side in CLOCKWISE))
+
+
+def side_words(order: str) -> str:
+    return ", ".join(_SIDE_WORDS[side] for side in order)
+
+
+def _size_note(width: int, height: int) -> str:
+    return f"No size is stated, so it is the squarest that the tiles fill, {width}x{height}."
+
+
+def _with_given(reading: Reading, path: FilePath) -> Reading:
+    document = read_document(path)
+    layout = layouts.parse_layout(document, reading.puzzle)
+    reading = reading.sized_for(layout)
+    laid = {placement.tile for placement in layout.placements}
+    kept = tuple(placement for placement in reading.pinned if placement.tile not in laid)
+    try:
+        puzzle = replace(reading.puzzle, given=kept + layout.placements)
+    except InputError as error:
+        raise error.within(document.source) from None
+    pinned = tuple(placement for placement in reading.pinned if placement in puzzle.given)
+    return replace(reading, puzzle=puzzle, pinned=pinned)
+
+
+class _Reader:
+    """Settles each setting from the options, else the file, else the tiles themselves."""
+
+    def __init__(self, file: TileFile, overrides: Overrides, lenient: bool) -> None:
+        self._file = file
+        self._overrides = overrides
+        self._lenient = lenient
+        self._tiles = tuple(file.tiles)
+        self._notes = list(file.notes)
+        self._warnings: list[str] = []
+
+    def reading(self) -> Reading:
+        check_set(self._tiles)
+        order = self._put_edges_clockwise()
+        match = self._match()
+        spell = speller(self._labels(), match)
+        self._tiles = tuple(replace(t, edges=tuple(map(spell, t.edges))) for t in self._tiles)
+        whole = self._yes_or_no("whole-dragons", self._overrides.whole_dragons, default=False)
+        rotate = self._yes_or_no("rotate", self._overrides.rotate, default=True)
+        self._check_tiles(match, whole)
+        stated_size = self._stated_size()
+        width, height = stated_size or self._squarest_size()
+        puzzle = Puzzle(self._tiles, width, height, rotate=rotate, whole_dragons=whole, match=match)
+        border = self._border(puzzle)
+        puzzle = self._with_pins_and_joins(replace(puzzle, border=border and spell(border)))
+        return Reading(
+            puzzle,
+            tuple(self._notes),
+            (*self._warnings, *likely_typos(puzzle)),
+            edge_order=order if self._file.is_piece_list and not self._file.header_order else None,
+            size_is_assumed=stated_size is None and not self._file.pinned,
+            pinned=puzzle.given,
+        )
+
+    def _labels(self) -> list[str]:
+        return [label for tile in self._tiles for label in tile.edges]
+
+    def _setting(self, key: str, parse: Callable[[str], T]) -> T | None:
+        if (found := self._file.setting(key)) is None:
+            return None
+        with found[0].blamed():
+            return parse(found[1])
+
+    def _yes_or_no(self, key: str, option: bool | None, *, default: bool) -> bool:
+        stated = self._setting(key, lambda word: parse_yes_no(word, key))
+        return next(choice for choice in (option, stated, default) if choice is not None)
+
+    def _put_edges_clockwise(self) -> str:
+        option = self._overrides.edge_order and parse_edge_order(self._overrides.edge_order)
+        stated = self._setting("edge-order", parse_edge_order)
+        order = option or stated or self._file.header_order or CLOCKWISE
+        if order != CLOCKWISE:
+            if len(self._tiles[0].edges) != 4:
+                raise InputError("an edge order is for squares; a domino's edges run clockwise")
+            self._tiles = tuple(reordered(tile, CLOCKWISE, order) for tile in self._tiles)
+        if self._file.is_piece_list:
+            self._notes.append(
+                f"This is a piece list: tiles 1 to {len(self._tiles)} in file order, each "
+                f"{side_words(order)} (--edge-order {order})."
+            )
+        elif order != CLOCKWISE:
+            self._notes.append(f"Each tile is read as {side_words(order)}.")
+        return order
+
+    def _match(self) -> Match:
+        stated = self._setting("match", parse_match)
+        match = self._overrides.match or stated
+        labels = set(self._labels())
+        if match is None:
+            match, note = guess_match(labels, squares=len(self._tiles[0].edges) == 4)
+            self._notes += [note] * bool(note)
+            if len({label.casefold() for label in labels}) < len(labels):
+                self._notes.append("Letter case is ignored; with 'match: case', A meets a.")
+        return match
+
+    def _check_tiles(self, match: Match, whole_dragons: bool) -> None:
+        groups = halves_by_stem(self._labels()) if match == "halves" else []
+        thirds = {label: group for group in groups for label in group[2:]}
+        for tile, line in zip(self._tiles, self._file.lines, strict=True):
+            fault = segment_fault(tile, required=whole_dragons)
+            if fault and whole_dragons:
+                raise line.error(fault)
+            if third := next((label for label in tile.edges if label in thirds), None):
+                one, other = map(quoted, thirds[third][:2])
+                fault = f"{quoted(third)} is a third half, beside {one} and {other}"
+            if fault and not self._lenient:
+                raise line.error(fault)
+            if fault:
+                self._warnings.append(f"On {line.place}, {fault}.")
+
+    def _stated_size(self) -> tuple[int, int] | None:
+        def filled(size: tuple[int, int]) -> tuple[int, int]:
+            check_size(*size, self._tiles)
+            return size
+
+        if self._overrides.size:
+            return filled(self._overrides.size)
+        return self._setting("size", lambda text: filled(layouts.parse_size(text)))
+
+    def _squarest_size(self) -> tuple[int, int]:
+        cells = cells_covered(self._tiles)
+        height = next(side for side in range(math.isqrt(cells), 0, -1) if cells % side == 0)
+        self._notes.append(_size_note(cells // height, height))
+        return cells // height, height
+
+    def _border(self, puzzle: Puzzle) -> str | None:
+        stated = self._overrides.border
+        if stated is None:
+            stated = self._setting("border", str)
+        if stated is not None:
+            label = as_typed(stated).strip(" []")
+            words = {"none": None, "blank": BLANK}
+            return label if label in self._labels() else words.get(label.casefold(), label)
+        rim = 2 * (puzzle.width + puzzle.height)
+        if not puzzle.rotate or self._labels().count("0") != rim:
+            return None
+        if self._file.is_piece_list:
+            self._notes.append(
+                f"There are as many zeros as rim edges ({rim}), so 0 is the border; "
+                "--border none undoes that."
+            )
+            return "0"
+        self._notes.append(
+            "There are as many zeros as rim edges; if 0 is the border, add --border 0."
+        )
+        return None
+
+    def _with_pins_and_joins(self, puzzle: Puzzle) -> Puzzle:
+        names = layouts.Names(puzzle.tiles)
+        given = {
+            puzzle.tiles[i].name: Placement(
+                puzzle.tiles[i].name, i % puzzle.width, i // puzzle.width
+            )
+            for i in self._file.pinned
+        }
+        if given:
+            self._notes.append(f"Pinned by @ to the cell of their line: {', '.join(given)}.")
+        for line, text in self._file.settings.get("given", []):
+            with line.blamed():
+                placement = layouts.parse_placement(text, names)
+                check_given(placement, puzzle.tile_named)
+                if given.setdefault(placement.tile, placement) != placement:
+                    raise InputError(f"tile {quoted(placement.tile)} is given in two places")
+        joins = []
+        typed = [
+            (line.source, line.place, text) for line, text in self._file.settings.get("forbid", [])
+        ]
+        for source, place, text in typed + [
+            ("--forbid", "", text) for text in self._overrides.forbid
+        ]:
+            try:
+                joins.append(layouts.parse_join(text, names))
+                check_join(joins[-1], puzzle.tile_named)
+            except InputError as error:
+                raise error.within(source, place) from None
+        return replace(puzzle, given=tuple(given.values()), forbidden=tuple(dict.fromkeys(joins)))
