@@ -11,8 +11,7 @@ from numpy.typing import NDArray
 
 from tabletop.solver.dragon.backtrack.board import NONE, Ints, Wiring
 from tabletop.solver.dragon.backtrack.pieces import HEAD, TAIL, Rules, Words
-from tabletop.solver.jit import lowest_bit, popcount
-from tabletop.solver.lean_jit import lean_helper, lean_kernel
+from tabletop.solver.jit import lean_helper, lean_kernel, lowest_bit, popcount
 
 # Columns of `State.frames`, one row for each tile laid.
 SLOT, PIECE, CELL, OPTION, TRAIL = range(5)

@@ -21,6 +21,12 @@ class Walk:
         wiring, rules = self.pieces.board.wiring, self.pieces.rules
         kernel.search(wiring, rules, self.state, work, len(self.state.forced) + cut, keep)
 
+    def lay_forced(self) -> bool:
+        """Make the forced moves and no more. False if they clash or leave nothing to do."""
+        while not self.finished and self.state.counters[kernel.DEPTH] < len(self.state.forced):
+            self.advance(1, keep=False)
+        return not self.finished
+
     def take_stored(self) -> Ints:
         """The paths stored since the last call."""
         paths = self.state.stored[: self.state.counters[kernel.STORED]].copy()
