@@ -1,0 +1,76 @@
+"""Card lines, as decks and records hold them: `Name: card`, with copies and unique names."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from tabletop.puzzles.errors import InputError
+from tabletop.puzzles.limits import MAX_CARDS, MAX_LINE_LENGTH, MAX_NAME_LENGTH, check_limit
+from tabletop.puzzles.snapshots.card_text import CARD_WORDS, parse_card_text, starts_like_card
+from tabletop.puzzles.snapshots.cards import Card
+from tabletop.puzzles.text import parse_integer
+
+_COPIES = re.compile(r"\s*(\d+) ?[x×*][\s,]+(.*)", re.IGNORECASE | re.DOTALL)
+_NUMBERS = re.compile(r" #\d{1,4}")
+
+
+def parse_card_line(line: str) -> list[Card]:
+    """The copies of one card that a line such as `4x Express: train 3` stands for."""
+    check_limit(len(line), MAX_LINE_LENGTH, "characters")
+    copies, line = split_copies(line)
+    name, _, text = line.rpartition(":")
+    if name.strip().casefold() in CARD_WORDS and not starts_like_card(split_copies(text)[1]):
+        name, text = "", line  # As in "attraction: AZ".
+    return copies_of(name, text, copies)
+
+
+def copies_of(name: str, text: str, copies: int = 1) -> list[Card]:
+    """The cards for a name, which may be empty, and a text, which may give further copies."""
+    more, text = split_copies(text)
+    if copies * more < 1:
+        raise InputError("a card needs at least one copy; remove the line to have none")
+    check_limit(copies * more, MAX_CARDS, "cards")
+    name = name.strip()
+    check_limit(len(_NUMBERS.sub("", name)), MAX_NAME_LENGTH, "characters in a name")
+    own_words = " ".join(text.replace(":", " ").split())[:MAX_NAME_LENGTH].strip()
+    return [parse_card_text(text, name or own_words)] * (copies * more)
+
+
+def split_copies(text: str) -> tuple[int, str]:
+    """The number in a leading `4x`, or 1, and the rest."""
+    found = _COPIES.fullmatch(text)
+    return (parse_integer(found[1], "the copies"), found[2]) if found else (1, text)
+
+
+def named_apart(cards: Iterable[Card]) -> tuple[Card, ...]:
+    """The cards, with ` #2`, ` #3` after each repeated name."""
+    numbers: Counter[str] = Counter()
+    named: dict[str, Card] = {}
+    for card in cards:
+        name = card.name
+        while name in named:
+            numbers[card.name] += 1
+            name = f"{card.name} #{numbers[card.name] + 1}"
+        named[name] = card if name == card.name else replace(card, name=name)
+        check_limit(len(named), MAX_CARDS, "cards")
+    return tuple(named.values())
+
+
+def parse_cards(lines: Iterable[str]) -> tuple[Card, ...]:
+    """The cards of lines such as `Grand Canyon: attraction AZ` and `4x train 3`, in order."""
+
+    def each_card() -> Iterator[Card]:
+        for index, line in enumerate(lines):
+            try:
+                yield from parse_card_line(line)
+            except InputError as error:
+                raise error.within("", f"deck[{index}]") from None
+
+    return named_apart(each_card())
+
+
+def card_line(card: Card) -> str:
+    """The line that reads back as this card."""
+    line = card.text if card.name == card.text else f"{card.name}: {card.text}"
+    return f"1x {line}" if _COPIES.fullmatch(line) else line

@@ -1,0 +1,71 @@
+"""Setting up an ordinary game: who starts, where, and the shuffle."""
+
+from collections.abc import Iterator, Sequence
+from random import Random
+
+from tabletop.puzzles.errors import InputError
+from tabletop.puzzles.game import Value
+from tabletop.puzzles.records import Record
+from tabletop.puzzles.snapshots.board import HAWAII, NAMES, STATES, parse_space
+from tabletop.puzzles.snapshots.card_lines import card_line
+from tabletop.puzzles.snapshots.cards import AirportClosed, Card, Ticket
+from tabletop.puzzles.snapshots.decks import STARTER, read_deck
+from tabletop.puzzles.snapshots.moves import GAME, Options, Setup
+
+
+def deal(
+    game: str,
+    players: tuple[str, ...],
+    rng: Random,
+    *,
+    material: str | None = None,
+    options: Value | None = None,
+    start: str | None = None,
+) -> Record:
+    """A shuffled game from a deck file, with `players` in the order given.
+
+    Without `start`, a drawn card chooses the state. `seated` holds the draw for first player.
+    """
+    cards = list(read_deck(material or STARTER).cards)
+    space = parse_space(start) if start else _drawn_start(cards, rng)
+    if len(players) > 1 and (space == HAWAII or space not in STATES):
+        raise InputError(f"only a solo game may start in {NAMES[space]}")
+    rng.shuffle(cards)
+    return Record(GAME, players, Setup(space, tuple(map(card_line, cards))), options or Options())
+
+
+def seated(
+    players: tuple[str, ...], rng: Random, *, material: str | None = None
+) -> tuple[str, ...]:
+    """The players from the one who wins the draw for the first turn."""
+    cards = read_deck(material or STARTER).cards
+    first = first_player(len(players), rng.sample(cards, len(cards)))
+    return players[first:] + players[:first]
+
+
+def first_player(players: int, draws: Sequence[Card]) -> int:
+    """Who starts, when the players draw these cards in turn.
+
+    The state that is first by name wins. A card without a state, or a tie, draws again; if the
+    cards run out, the first player still in the draw starts.
+    """
+    states: Iterator[str] = filter(None, map(_first_state, draws))
+    tied = list(range(players))
+    while len(tied) > 1:
+        drawn = {player: NAMES[state] for player, state in zip(tied, states, strict=False)}
+        if len(drawn) < len(tied):
+            break
+        tied = [player for player in tied if drawn[player] == min(drawn.values())]
+    return tied[0]
+
+
+def _first_state(card: Card) -> str | None:
+    if isinstance(card, AirportClosed):
+        return None
+    states = card.only_from | card.only_to if isinstance(card, Ticket) else card.states
+    return min(states, key=NAMES.__getitem__, default=None)
+
+
+def _drawn_start(cards: Sequence[Card], rng: Random) -> str:
+    states = [state for state in map(_first_state, cards) if state and state != HAWAII]
+    return rng.choice(states or sorted(STATES - {HAWAII}))
