@@ -1,0 +1,60 @@
+"""What a picture of laid tiles shows, in the terminal or as SVG."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from tabletop.cli.dragon.palette import Palette
+from tabletop.puzzles.snap.puzzle import Layout, Puzzle
+from tabletop.puzzles.snap.tiles import Cell, Placement, Tile
+
+Laid = Sequence[tuple[Tile, Placement]]
+
+_FARTHEST_OFF_THE_BOARD = 3
+
+
+@dataclass(frozen=True)
+class Scene:
+    laid: Laid
+    marks: Mapping[Placement, str]
+    palette: Palette
+    columns: range
+    rows: range
+    board: tuple[int, int] = (0, 0)
+    """The rectangle to fill, if there is one."""
+
+    @classmethod
+    def of_layout(
+        cls, puzzle: Puzzle, layout: Layout, marks: Mapping[Placement, str] | None
+    ) -> "Scene":
+        """A faulty layout too, less its unknown tiles and those far off the board."""
+        reach = _FARTHEST_OFF_THE_BOARD
+        laid = [
+            (puzzle.tile_named[at.tile], at)
+            for at in layout.placements
+            if at.tile in puzzle.tile_named
+            and -reach <= at.x < puzzle.width + reach
+            and -reach <= at.y < puzzle.height + reach
+        ]
+        corners = [(0, 0), (puzzle.width - 1, puzzle.height - 1)]
+        columns, rows = _extent([*corners, *_cells(laid)], 0)
+        board = puzzle.width, puzzle.height
+        return cls(laid, marks or {}, Palette.of(puzzle), columns, rows, board)
+
+    @classmethod
+    def of_table(cls, laid: Laid, marks: Mapping[Placement, str] | None, margin: int) -> "Scene":
+        columns, rows = _extent(list(_cells(laid)) or [(0, 0)], margin)
+        return cls(laid, marks or {}, Palette(tile for tile, _ in laid), columns, rows)
+
+    def board_cells(self) -> Iterator[Cell]:
+        return ((x, y) for x in range(self.board[0]) for y in range(self.board[1]))
+
+
+def _cells(laid: Laid) -> Iterator[Cell]:
+    return (cell for tile, at in laid for cell in tile.cells(at.x, at.y, at.rotation))
+
+
+def _extent(cells: Sequence[Cell], margin: int) -> tuple[range, range]:
+    xs, ys = zip(*cells, strict=True)
+    return range(min(xs) - margin, max(xs) + margin + 1), range(
+        min(ys) - margin, max(ys) + margin + 1
+    )
