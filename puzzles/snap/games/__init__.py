@@ -1,0 +1,1 @@
+"""Snap's three table games: what they share, and a file for the rules of each."""

@@ -1,0 +1,53 @@
+"""Small random tile sets for test games. Each is drawn in a style that makes some rule matter."""
+
+from dataclasses import dataclass
+from random import Random
+
+from tabletop.puzzles.snap.tiles import BLANK, Segment, Tile
+
+
+@dataclass(frozen=True)
+class _Style:
+    colors: str
+    tiger_chance: float
+    painted: tuple[int, ...]
+    """The choices for how many connections of a tile are colored."""
+    ends: tuple[tuple[int, int], ...] = ((1, 0), (1, 0), (1, 0), (0, 1), (0, 1), (0, 1), (1, 1))
+    """The choices of heads and tails for a segment that stops."""
+    knob_chance: float = 0.15
+
+
+_STYLES = (
+    _Style("RYG", 0.1, (1, 2, 3, 4)),  # Like the box.
+    _Style("R", 0.25, (1, 1, 2, 2, 3)),  # Many dragons, among tigers.
+    _Style("RG", 0.2, (1, 2, 2, 3)),
+    _Style("RYG", 0.05, (1, 1, 2), knob_chance=0),  # Dragons of every color, and ties.
+    _Style("G", 0.05, (2, 3, 4, 5, 6)),  # Doubles, triples, branches and loops.
+    _Style("Y", 0.1, (1, 2, 3), ends=((1, 0), (1, 0), (2, 0), (0, 1))),  # Dragons with no tail.
+    _Style("RYG", 0.15, (5, 6, 6, 6, 6), knob_chance=0.6),  # Passes and blocked games.
+)
+_SEGMENT_SIZES = (1, 1, 1, 2, 2, 2, 3, 4)
+_SPARE_END_CHANCE = 0.15
+
+
+def sample_tiles(count: int, rng: Random) -> list[Tile]:
+    style = rng.choice(_STYLES)
+    signs = ("+", "-") if rng.random() < style.knob_chance else ("",)
+    return [_tile(number, style, signs, rng) for number in range(1, count + 1)]
+
+
+def _tile(number: int, style: _Style, signs: tuple[str, ...], rng: Random) -> Tile:
+    tiger = rng.random() < style.tiger_chance
+    free = [] if tiger else rng.sample(range(6), rng.choice(style.painted))
+    colors = [BLANK] * 6
+    segments = []
+    while free:
+        size = rng.choice(_SEGMENT_SIZES)
+        joined, free = tuple(sorted(free[:size])), free[size:]
+        stops = len(joined) == 1 or rng.random() < _SPARE_END_CHANCE
+        segments.append(Segment(joined, *(rng.choice(style.ends) if stops else (0, 0))))
+        color = rng.choice(style.colors)
+        for connection in joined:
+            colors[connection] = color
+    edges = tuple(color + rng.choice(signs) for color in colors)
+    return Tile(f"{'T' if tiger else 'D'}{number}", edges, tuple(segments), tiger)

@@ -1,0 +1,132 @@
+"""Test games of the three table games: small odd sets, steered play and near misses."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from random import Random
+from typing import Any
+
+from msgspec.structs import replace
+
+from tabletop.puzzles.game import Game, State
+from tabletop.puzzles.records import Record
+from tabletop.puzzles.sampling import Sampler
+from tabletop.puzzles.snap.deal import setup_of
+from tabletop.puzzles.snap.games.features import FEATURES, features_of_move, features_of_result
+from tabletop.puzzles.snap.games.sample_tiles import sample_tiles
+from tabletop.puzzles.snap.games.snap import HAND_SIZE
+from tabletop.puzzles.snap.games.table import offers
+from tabletop.puzzles.snap.games.turns import TableState
+from tabletop.puzzles.snap.games.values import PASS, TableMove
+from tabletop.puzzles.snap.rules import GAMES
+from tabletop.puzzles.snap.tiles import ROTATIONS, Placement, Tile, color_of
+
+_PLAYERS = ("North", "East", "South", "West")
+_EXTRA_TILES = (0, 1, 2, 3, 5, 8, 8, 12, 12, 16, 24)
+_OPTION_CHANCE = 0.35
+_WHIM_CHANCE = 0.15
+_MOVES_WEIGHED = 80
+_MISSES_OF_A_KIND = 3
+
+
+class TableSampler(Sampler[TableMove]):
+    def __init__(self, game: Game[TableMove]) -> None:
+        self._game = game
+        self.features = tuple(FEATURES[game.name])
+
+    def deal(self, rng: Random) -> Record:
+        game = self._game
+        players = _PLAYERS[: rng.choice(game.player_counts)]
+        switches = game.options_type.__struct_fields__
+        chosen = {name: rng.random() < _OPTION_CHANCE for name in switches}
+        has_hands = game.name == "snap" and not chosen["draw_one"]
+        count = len(players) * (HAND_SIZE if has_hands else 1) + 1 + rng.choice(_EXTRA_TILES)
+        colors = rng.sample("RYG", 3)
+        setup = setup_of(game.name, sample_tiles(count, rng), colors[: len(players)])
+        return Record(game.name, players, setup, game.options_type(**chosen))
+
+    def steer(self, state: State[TableMove], rng: Random) -> TableMove:
+        assert isinstance(state, TableState)
+        moves = state.legal_moves()
+        if rng.random() < _WHIM_CHANCE:
+            return rng.choice(moves)
+        weights = FEATURES[self._game.name]
+
+        def appeal(move: TableMove) -> float:
+            # Tight layings leave the corners in which later tiles make doubles and loops.
+            laying = state.mover.laying(move)
+            snaps = len(laying.neighbors) + 2 * laying.colored_snaps if laying else 0
+            features = sum(weights[name] for name in set(features_of_move(state.mover, move)))
+            return (snaps + features) * (1 + rng.random())
+
+        return max(_some(moves, rng, _MOVES_WEIGHED), key=appeal)
+
+    def near_misses(self, state: State[TableMove], rng: Random) -> Sequence[TableMove]:
+        assert isinstance(state, TableState)
+        view = state.mover
+        moves = [PASS, *_gifts(state, rng)]
+        down = [tile for tile, _ in view.table.laid]
+        for tile in (*view.hand, *_some(view.unseen, rng), *_some(down, rng, 1)):
+            fitting = _some(list(view.table.fits(tile)), rng, 2 if tile in view.hand else 1)
+            moves += map(TableMove.laying, fitting)
+        for tile in _some(view.hand or down, rng, 2):
+            moves += map(TableMove.laying, _wrong_places(state, tile, rng))
+        moves.append(replace(rng.choice(moves[1:]), tile="Nowhere"))
+        return list(dict.fromkeys(moves))
+
+    def features_of(
+        self, before: State[TableMove], move: TableMove, after: State[TableMove]
+    ) -> Iterable[str]:
+        assert isinstance(before, TableState)
+        return sorted({*features_of_move(before.mover, move), *features_of_result(move, after)})
+
+
+def _gifts(state: TableState, rng: Random) -> Iterator[TableMove]:
+    """Gifts on the layings that come nearest to earning one, also to players who are not there."""
+    view = state.mover
+    layings = [view.table.laying(tile, at) for tile in view.hand for at in view.table.fits(tile)]
+    rng.shuffle(layings)
+    nearest = [
+        *sorted(layings, key=lambda laying: -laying.colored_snaps)[:1],
+        *sorted(layings, key=lambda laying: -len(laying.neighbors))[:1],
+        *[laying for laying in layings if any(dragon.closed for dragon in laying.dragons)][:2],
+    ]
+    for laying in nearest:
+        yield TableMove.laying(laying.at, (state.turn + 1) % len(state.players))
+        yield TableMove.laying(laying.at, rng.choice((state.turn, len(state.players), -1)))
+
+
+def _wrong_places(state: TableState, tile: Tile, rng: Random) -> Iterator[Placement]:
+    table = state.table
+    fitting = list(table.fits(tile))
+    yield from _some(sorted(set(fitting) - set(state.mover.placements(tile)), key=repr), rng)
+    for at in _some(fitting, rng, 2):
+        dx, dy = rng.choice(((0, 1), (1, 0), (0, -1), (-1, 0), (1, 1), (-1, -1)))
+        yield Placement(at.tile, at.x + dx, at.y + dy, at.rotation)
+        yield Placement(at.tile, at.x, at.y, (at.rotation + rng.choice(ROTATIONS[1:])) % 360)
+    for kind in _single_mismatches(state, tile):
+        yield from _some(kind, rng, 2)
+    for x, y in _some(list(table.covered), rng, 2):
+        rotation = rng.choice(ROTATIONS)
+        yield Placement(tile.name, x, y, rotation)
+        yield Placement(tile.name, x - (rotation % 180 == 0), y - (rotation % 180 > 0), rotation)
+    x, y = max(table.covered, default=(0, 0))
+    yield Placement(tile.name, x + 1, y + 1, rng.choice(ROTATIONS))
+
+
+def _single_mismatches(state: TableState, tile: Tile) -> Iterable[list[Placement]]:
+    """Places where one Snap is wrong, grouped: by a knob alone or not, among others or alone."""
+    kinds: dict[tuple[bool, bool], list[Placement]] = {}
+    for (x, y, rotation), wants in state.table.sites.items():
+        for half_turn, shown in enumerate(offers(tile.edges)):
+            if len(wrong := wants - shown) == 1:
+                ((connection, label),) = wrong
+                same_color = color_of(dict(shown)[connection]) == color_of(label)
+                at = Placement(tile.name, x, y, rotation + 180 * half_turn)
+                kinds.setdefault((same_color, len(wants) > 1), []).append(at)
+    return kinds.values()
+
+
+def _some(items: Sequence[Any], rng: Random, count: int = _MISSES_OF_A_KIND) -> list[Any]:
+    return rng.sample(items, min(count, len(items)))
+
+
+SAMPLERS: dict[str, Sampler[TableMove]] = {name: TableSampler(game) for name, game in GAMES.items()}
