@@ -153,7 +153,7 @@ def _table(placements: Sequence[tuple[Line, str]], pool: _Pool) -> Table:
         joined = {tile.name}.union(*(group for group in groups if group & touched))
         groups = [*(group for group in groups if not group & touched), joined]
     if len(groups) > 1:
-        stray = min(min(groups, key=len))
+        stray = min((len(group), min(group)) for group in groups)[1]
         raise lines[stray].error(f"{stray} is not joined to the rest of the table")
     return table
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from random import Random
-from typing import Any
+from typing import TypeVar
 
 from msgspec.structs import replace
 
@@ -19,10 +19,13 @@ from tabletop.puzzles.snap.games.values import PASS, TableMove
 from tabletop.puzzles.snap.rules import GAMES
 from tabletop.puzzles.snap.tiles import ROTATIONS, Placement, Tile, color_of
 
+T = TypeVar("T")
+
 _PLAYERS = ("North", "East", "South", "West")
 _EXTRA_TILES = (0, 1, 2, 3, 5, 8, 8, 12, 12, 16, 24)
 _OPTION_CHANCE = 0.35
 _WHIM_CHANCE = 0.15
+_KEEP_CHANCE = 0.2
 _MOVES_WEIGHED = 80
 _MISSES_OF_A_KIND = 3
 
@@ -39,7 +42,7 @@ class TableSampler(Sampler[TableMove]):
         chosen = {name: rng.random() < _OPTION_CHANCE for name in switches}
         has_hands = game.name == "snap" and not chosen["draw_one"]
         count = len(players) * (HAND_SIZE if has_hands else 1) + 1 + rng.choice(_EXTRA_TILES)
-        colors = rng.sample("RYG", 3)
+        colors = rng.choice(("RGY", "GRY", "RGY", "YGR"))
         setup = setup_of(game.name, sample_tiles(count, rng), colors[: len(players)])
         return Record(game.name, players, setup, game.options_type(**chosen))
 
@@ -57,7 +60,8 @@ class TableSampler(Sampler[TableMove]):
             features = sum(weights[name] for name in set(features_of_move(state.mover, move)))
             return (snaps + features) * (1 + rng.random())
 
-        return max(_some(moves, rng, _MOVES_WEIGHED), key=appeal)
+        best = max(_some(moves, rng, _MOVES_WEIGHED), key=appeal)
+        return replace(best, give_to=None) if rng.random() < _KEEP_CHANCE else best
 
     def near_misses(self, state: State[TableMove], rng: Random) -> Sequence[TableMove]:
         assert isinstance(state, TableState)
@@ -125,7 +129,7 @@ def _single_mismatches(state: TableState, tile: Tile) -> Iterable[list[Placement
     return kinds.values()
 
 
-def _some(items: Sequence[Any], rng: Random, count: int = _MISSES_OF_A_KIND) -> list[Any]:
+def _some(items: Sequence[T], rng: Random, count: int = _MISSES_OF_A_KIND) -> list[T]:
     return rng.sample(items, min(count, len(items)))
 
 

@@ -201,7 +201,7 @@ class GameProperties(ABC):
             found = verdict.to_json()
             if "sleds" in case["expect"]:
                 sleds = found["state"]["sleds"]
-                found["sleds"] = [{key: sled[key] for key in ("space", "dents")} for sled in sleds]
+                found["sleds"] = [[sled["space"], sled["dents"]] for sled in sleds]
             assert {key: found.get(key) for key in case["expect"]} == case["expect"]
             if verdict.legal:
                 assert len(verdict.state.legal_moves()) == case["legal_moves"]

@@ -30,7 +30,7 @@ FEATURES = {
         "two-dragons": 12,
         "closed-without-points": 2,
         "tiger-doubles": 8,
-        "tiger-doubles-by-the-new-tile": 6,
+        "tiger-doubles-by-the-new-tile": 20,
         "two-tigers-double-once": 12,
         "tiger-rescores": 8,
         "tiger-rescores-two": 12,

@@ -139,9 +139,8 @@ class Table:
                 _add_want(sites, covered, (facing, own), opposite(label))
         growing |= {face: dragon for dragon in laying.dragons for face in dragon.open_faces}
         closed = self.closed + tuple(dragon for dragon in laying.dragons if dragon.closed)
-        tigers = {tile.name: other.name for other in laying.neighbors if other.tiger}
-        if tile.tiger:
-            tigers |= {other.name: tile.name for other in laying.neighbors}
+        pairs = [pair for other in laying.neighbors for pair in ((tile, other), (other, tile))]
+        tigers = {one.name: other.name for one, other in pairs if other.tiger}
         laid = (*self.laid, (tile, at))
         return Table(laid, covered, shown, growing, closed, {**self.tiger_beside, **tigers}, sites)
 

@@ -1,0 +1,1 @@
+"""Advice and bots for Snap's three table games."""
