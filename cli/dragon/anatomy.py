@@ -20,14 +20,14 @@ Disc = tuple[complex, float]
 
 _HEAD_LENGTH = 33
 _ROOM = 2
+_SMALLEST = (7, 0.0, 0.85)
 # The length of a neck or tail, its bend in radians, and the size of a head: the finest first.
 _POSES = [
     (length, side * bend, size)
-    for length, size in ((34, 1.25), (20, 1.2), (10, 1.1), (8, 0.95), (8, 0.8))
+    for length, size in ((34, 1.25), (20, 1.2), (10, 1.1), (8, 0.95), (7, 0.85))
     for bend in (0.45, 0.0, 0.9)
     for side in ((1, -1) if bend else (1,))
 ]
-_SMALLEST_POSE = (3, 0.0, 0.75)
 
 
 @dataclass(frozen=True)
@@ -114,16 +114,16 @@ def limbs_of(tile: Tile) -> list[Limb]:
     for limb, segment in zip(limbs, tile.segments, strict=True):
         roots = list(_roots(limb, ports[segment.connections[0]]))
         for index, is_head in enumerate([True] * segment.heads + [False] * segment.tails):
-            limb.ends.append(_end(is_head, *roots[index % len(roots)], _SMALLEST_POSE))
+            limb.ends.append(_end(is_head, *roots[index % len(roots)], _SMALLEST))
             wanted.append((limb, index, roots))
     for limb, index, roots in sorted(wanted, key=lambda want: not want[0].ends[want[1]].is_head):
-        small = limb.ends.pop(index)
+        is_head = limb.ends.pop(index).is_head
         taken = [disc for other in limbs for disc in other.discs()]
         if limb.curves:
             taken = [disc for disc in taken if abs(disc[0] - roots[0][0]) > BODY_WIDTH]
-        poses = (_end(small.is_head, *root, pose) for pose, root in product(_POSES, roots))
-        fits = (end for end in poses if _fits(end, taken, size))
-        limb.ends.insert(index, next(fits, small))
+        poses = [_end(is_head, *root, pose) for pose, root in product(_POSES, roots)]
+        fitting = next((end for end in poses if _clearance(end, taken, size) >= 0), None)
+        limb.ends.insert(index, fitting or max(poses, key=lambda end: _clearance(end, taken, size)))
     return limbs
 
 
@@ -158,7 +158,7 @@ def _body(segment: Segment, ports: Sequence[Port]) -> list[Curve]:
     first, last = max(combinations(own, 2), key=lambda two: abs(two[0].middle - two[1].middle))
     # A bend keeps to its own side of the tile, so that another can pass it.
     pulls = {first.inward: 48.0, -first.inward: 0.42 * abs(first.middle - last.middle)}
-    pull = pulls.get(last.inward, 32)
+    pull = pulls.get(last.inward, 32 if abs(first.middle - last.middle) < CELL else 42)
     spine = (
         first.point,
         first.middle + first.inward * pull,
@@ -206,9 +206,10 @@ def _end(is_head: bool, root: complex, way: complex, pose: tuple[float, float, f
     return End(is_head, (root, (root + knee) / 2, knee, tip), heading, size)
 
 
-def _fits(end: End, taken: Sequence[Disc], size: complex) -> bool:
+def _clearance(end: End, taken: Sequence[Disc], size: complex) -> float:
+    """How far an end stays from the tile's outline and from all else; negative if it touches."""
+    gaps = []
     for at, radius in end.discs():
-        to_rim = min(at.real, at.imag, size.real - at.real, size.imag - at.imag)
-        if to_rim < radius or any(abs(at - c) < radius + r + _ROOM for c, r in taken):
-            return False
-    return True
+        gaps.append(min(at.real, at.imag, size.real - at.real, size.imag - at.imag) - radius)
+        gaps += [abs(at - other) - radius - reach - _ROOM for other, reach in taken]
+    return min(gaps)

@@ -14,7 +14,7 @@ from tabletop.puzzles.errors import InputError
 from tabletop.puzzles.files import write_text
 
 if TYPE_CHECKING:
-    from tabletop.puzzles.snap.puzzle import Layout
+    from tabletop.puzzles.snap.puzzle import Layout, Puzzle
     from tabletop.puzzles.snap.tileset import Overrides, Reading
 
 Callback = Callable[..., int]
@@ -97,9 +97,36 @@ def reading_fields(reading: "Reading") -> dict[str, Any]:
 
 
 def say_reading(reading: "Reading") -> None:
-    """The same for people."""
+    """The same for people, after the rules that apply."""
+    say(f"Rules: {rules_in_words(reading.puzzle)}.")
     say(*(f"Note: {note}" for note in reading.notes))
     say(*(f"Warning: {warning}" for warning in reading.warnings))
+
+
+def rules_in_words(puzzle: "Puzzle") -> str:
+    meeting = {
+        "same": [],
+        "case": ["a capital meets its small letter"],
+        "halves": ["a half meets its other half"],
+        "negated": ["a number meets its negative"],
+    }
+    rules = [
+        "tiles may turn" if puzzle.rotate else "tiles may not turn",
+        f"the rim shows {'anything' if puzzle.border is None else repr(puzzle.border)}",
+        *meeting[puzzle.match],
+        *["dragons are whole"] * puzzle.whole_dragons,
+        *[counted(len(puzzle.given), "given tile")] * bool(puzzle.given),
+        *[counted(len(puzzle.forbidden), "forbidden join")] * bool(puzzle.forbidden),
+    ]
+    return "; ".join(rules)
+
+
+def puzzle_in_words(puzzle: "Puzzle") -> str:
+    return f"{counted(len(puzzle.tiles), 'tile')} on {puzzle.width}x{puzzle.height}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"
 
 
 def save_layout(path: str, layout: "Layout", status: str) -> None:

@@ -8,19 +8,19 @@ from collections.abc import Iterable, Mapping, Sequence
 from rich.cells import cell_len, set_cell_size
 from rich.text import Text
 
+from tabletop.cli.dragon.canvas import Canvas, Grid
 from tabletop.cli.dragon.palette import Palette
 from tabletop.cli.dragon.scene import Laid, Scene
 from tabletop.cli.output import has_unicode, printable
 from tabletop.puzzles.snap.puzzle import Layout, Puzzle
-from tabletop.puzzles.snap.tiles import BLANK, Cell, Placement, Tile, color_of
+from tabletop.puzzles.snap.tiles import BLANK, Placement, Tile, color_of
 
 SEGMENT_KEY = "After a color, h is a head, t a tail, and a or b says which edges are joined."
 
 _LONGEST_NAME = 14
 _LONGEST_LABEL = 10
 _SHEET_WIDTH = 80
-# Indexed by which of up, right, down and left have a line, as bits from the lowest.
-_JOINTS = {True: " ╵╶└╷│┌├╴┘─┴┐┤┬┼", False: " |-+||++-+-+++++"}
+_TIGER_STYLE = "bold #f58a1f"
 _ARROWS = {True: "↑→↓←", False: "^>v<"}
 
 
@@ -42,15 +42,18 @@ def tiles_picture(tiles: Sequence[Tile], palette: Palette | None = None) -> Text
     """Loose tiles as they were typed, with their connections numbered."""
     palette = palette or Palette(tiles)
     inner = max((_room_needed(tile, _name(tile), 0) for tile in tiles), default=0)
-    canvas = _Canvas()
+    canvas = Canvas()
     for index, tile in enumerate(tiles):
         pitch = (inner + 1) * len(tile.cells(0, 0, 0)) + 6
         row, column = divmod(index, max(1, _SHEET_WIDTH // pitch))
-        grid = _Grid(canvas, palette, inner, 3, left=column * pitch + 2, top=row * 7 + 1)
-        at = Placement(tile.name, 0, 0)
+        grid = Grid(canvas, inner, 3, left=column * pitch + 2, top=row * 7 + 1)
         grid.outline(dict.fromkeys(tile.cells(0, 0, 0), 1))
-        grid.fill(tile, at, _name(tile), marked=False)
-        grid.number_connections(tile)
+        canvas.center(*grid.middle(*tile.cells(0, 0, 0)), _name(tile), "bold")
+        _write_labels(grid, palette, tile, Placement(tile.name, 0, 0))
+        for number, ((x, y), (to_x, to_y)) in enumerate(tile.faces(0, 0, 0), 1):
+            column, row = grid.middle((x, y))
+            outside = column + (to_x - x) * (inner // 2 + 2), row + (to_y - y) * 3
+            canvas.put(*outside, str(number), "dim")
     return canvas.text()
 
 
@@ -64,37 +67,33 @@ def picture_key(tiles: Iterable[Tile]) -> list[str]:
 
 
 def _scene_picture(scene: Scene) -> Text:
-    titles = [_title(tile, at, scene.marks.get(at, "")) for tile, at in scene.laid]
-    pairs = list(zip(scene.laid, titles, strict=True))
     left = max(len(str(y)) for y in (scene.rows[0], scene.rows[-1])) + 1
-    inner = max((_room_needed(t, title, at.rotation) for (t, at), title in pairs), default=7)
-    tall = 3
-    width = left + len(scene.columns) * (inner + 1) + 1
-    if sys.stdout.isatty() and width > shutil.get_terminal_size().columns:
-        # A picture that wraps cannot be read, so the labels go.
-        inner, tall = max(map(cell_len, titles), default=3), 1
-
-    canvas = _Canvas()
-    grid = _Grid(
-        canvas,
-        scene.palette,
-        inner,
-        tall,
-        left=left - scene.columns[0] * (inner + 1),
-        top=1 - scene.rows[0] * (tall + 1),
-    )
+    inner, tall = _cell_size(scene, left)
+    origin = left - scene.columns[0] * (inner + 1), 1 - scene.rows[0] * (tall + 1)
+    grid = Grid(Canvas(), inner, tall, *origin)
     owners = dict.fromkeys(scene.board_cells(), 0)
     for number, (tile, at) in enumerate(scene.laid, 1):
         owners |= dict.fromkeys(tile.cells(at.x, at.y, at.rotation), number)
     grid.outline(owners)
-    for number, ((tile, at), title) in enumerate(pairs, 1):
+    for number, (tile, at) in enumerate(scene.laid, 1):
         if all(owners[cell] == number for cell in tile.cells(at.x, at.y, at.rotation)):
-            grid.fill(tile, at, title, marked=at in scene.marks)
+            _write_title(grid, tile, at, scene.marks.get(at, ""))
+            (_write_labels if tall > 1 else _write_colors_on_outline)(grid, scene.palette, tile, at)
     for x in scene.columns:
-        canvas.center(grid.middle((x, 0))[0], 0, str(x), "dim")
+        grid.canvas.center(grid.middle((x, 0))[0], 0, str(x), "dim")
     for y in scene.rows:
-        canvas.put(0, grid.middle((0, y))[1], str(y).rjust(left - 1), "dim")
-    return canvas.text()
+        grid.canvas.put(0, grid.middle((0, y))[1], str(y).rjust(left - 1), "dim")
+    return grid.canvas.text()
+
+
+def _cell_size(scene: Scene, left: int) -> tuple[int, int]:
+    """The columns and rows inside a cell: small ones where large ones would wrap."""
+    titled = ((tile, at, _title(tile, at, scene.marks.get(at, ""))) for tile, at in scene.laid)
+    inner = max((_room_needed(tile, title, at.rotation) for tile, at, title in titled), default=7)
+    room = (shutil.get_terminal_size().columns - left - 1) // len(scene.columns) - 1
+    if inner <= room or not sys.stdout.isatty():
+        return inner, 3
+    return (5 if room >= 5 else 3), 1
 
 
 def _fitted(text: str, longest: int) -> str:
@@ -109,9 +108,12 @@ def _name(tile: Tile) -> str:
     return _fitted(tile.name, _LONGEST_NAME)
 
 
+def _arrow(at: Placement) -> str:
+    return _ARROWS[has_unicode()][at.rotation // 90]
+
+
 def _title(tile: Tile, at: Placement, mark: str) -> str:
-    gap = "" if has_unicode() else " "
-    name = _name(tile) + gap + _ARROWS[has_unicode()][at.rotation // 90]
+    name = _name(tile) + " " * (not has_unicode()) + _arrow(at)
     return f"[{mark}]{name}" if mark else name
 
 
@@ -139,85 +141,47 @@ def _room_needed(tile: Tile, title: str, rotation: int) -> int:
     return max(7, across | 1)
 
 
-class _Canvas:
-    """Styled text at any column and row."""
-
-    def __init__(self) -> None:
-        self._rows: dict[int, dict[int, tuple[str, str]]] = {}
-
-    def put(self, column: int, row: int, text: str, style: str = "") -> None:
-        self._rows.setdefault(row, {})[column] = text, style
-
-    def center(self, column: int, row: int, text: str, style: str = "") -> None:
-        self.put(column - (cell_len(text) - 1) // 2, row, text, style)
-
-    def text(self) -> Text:
-        lines = []
-        for row in range(max(self._rows, default=-1) + 1):
-            line, used = Text(), 0
-            for column, (text, style) in sorted(self._rows.get(row, {}).items()):
-                line.append(" " * (column - used))
-                line.append(text, style)
-                used = max(used, column) + cell_len(text)
-            lines.append(line)
-        return Text("\n").join(lines)
+def _style(palette: Palette, label: str) -> str:
+    paint = palette[label]
+    return f"bold {paint.text} on {paint.fill}" if paint else "dim"
 
 
-class _Grid:
-    """Cells of `inner` columns by `tall` rows on a canvas. Cell 0,0 starts at `left`, `top`."""
+def _write_labels(grid: Grid, palette: Palette, tile: Tile, at: Placement) -> None:
+    faces = tile.faces(at.x, at.y, at.rotation)
+    for (own, facing), label, text in zip(faces, tile.edges, _edge_texts(tile), strict=True):
+        column, row = grid.middle(own)
+        if own[0] == facing[0]:
+            grid.canvas.center(column, row + facing[1] - own[1], text, _style(palette, label))
+        else:
+            start = (
+                -(grid.inner // 2) if facing[0] < own[0] else grid.inner // 2 + 1 - cell_len(text)
+            )
+            grid.canvas.put(column + start, row, text, _style(palette, label))
+    if tile.tiger and len(tile.edges) == 6:
+        column, row = grid.middle(*tile.cells(at.x, at.y, at.rotation))
+        grid.canvas.center(column, row - 1, "tiger", _TIGER_STYLE)
 
-    def __init__(
-        self, canvas: _Canvas, palette: Palette, inner: int, tall: int, *, left: int, top: int
-    ) -> None:
-        self._canvas = canvas
-        self._palette = palette
-        self._inner = inner
-        self._tall = tall
-        self._left = left
-        self._top = top
 
-    def corner(self, cell: Cell) -> tuple[int, int]:
-        return self._left + cell[0] * (self._inner + 1), self._top + cell[1] * (self._tall + 1)
+def _write_colors_on_outline(grid: Grid, palette: Palette, tile: Tile, at: Placement) -> None:
+    for face, label in zip(tile.faces(at.x, at.y, at.rotation), tile.edges, strict=True):
+        letter = _fitted(color_of(label), _LONGEST_LABEL)
+        if palette[label]:
+            letter = letter if cell_len(letter) == len(letter) == 1 else "#"
+            grid.canvas.put(*grid.middle(*face), letter, _style(palette, label))
 
-    def middle(self, cell: Cell) -> tuple[int, int]:
-        column, row = self.corner(cell)
-        return column + (self._inner + 1) // 2, row + (self._tall + 1) // 2
 
-    def outline(self, owners: Mapping[Cell, int]) -> None:
-        """Draw a line wherever two cells have different owners."""
-        joints = _JOINTS[has_unicode()]
-        for x, y in {(x + dx, y + dy) for x, y in owners for dx in (0, 1) for dy in (0, 1)}:
-            around = [owners.get(c) for c in ((x - 1, y - 1), (x, y - 1), (x, y), (x - 1, y))]
-            up, right, down, left = (around[i] != around[(i + 1) % 4] for i in range(4))
-            column, row = self.corner((x, y))
-            if up or right or down or left:
-                joint = joints[up + 2 * right + 4 * down + 8 * left]
-                self._canvas.put(column, row, joint + joints[0b1010] * self._inner * right)
-            for below in range(self._tall * down):
-                self._canvas.put(column, row + below + 1, joints[0b0101])
-
-    def fill(self, tile: Tile, at: Placement, title: str, *, marked: bool) -> None:
-        middles = [self.middle(cell) for cell in tile.cells(at.x, at.y, at.rotation)]
-        column, row = (sum(values) // len(middles) for values in zip(*middles, strict=True))
-        self._canvas.center(column, row, title, "bold reverse" if marked else "bold")
-        if self._tall == 1:
-            return
-        faces = tile.faces(at.x, at.y, at.rotation)
-        for (own, facing), label, text in zip(faces, tile.edges, _edge_texts(tile), strict=True):
-            paint = self._palette[label]
-            style = f"bold {paint.text} on {paint.fill}" if paint else "dim"
-            x, y = self.middle(own)
-            if own[0] == facing[0]:
-                self._canvas.center(x, y + facing[1] - own[1], text, style)
-            elif facing[0] < own[0]:
-                self._canvas.put(x - self._inner // 2, y, text, style)
-            else:
-                self._canvas.put(x + self._inner // 2 + 1 - cell_len(text), y, text, style)
-        if tile.tiger and len(middles) == 2:
-            self._canvas.center(column, row - 1 - (middles[0][0] == column), "tiger", "#f58a1f")
-
-    def number_connections(self, tile: Tile) -> None:
-        for number, (own, facing) in enumerate(tile.faces(0, 0, 0), 1):
-            column, row = self.middle(own)
-            column += (facing[0] - own[0]) * (self._inner // 2 + 2)
-            self._canvas.put(column, row + 3 * (facing[1] - own[1]), str(number), "dim")
+def _write_title(grid: Grid, tile: Tile, at: Placement, mark: str) -> None:
+    """The longest form that fits."""
+    cells = tile.cells(at.x, at.y, at.rotation)
+    column, row = grid.middle(*cells)
+    upright = cells[0][1] != cells[-1][1]
+    room = grid.inner if upright else len(cells) * (grid.inner + 1) - 1
+    style = "bold reverse" if mark else _TIGER_STYLE if tile.tiger else "bold"
+    title = _title(tile, at, mark)
+    if cell_len(title) > room and upright:
+        grid.canvas.center(column, row - 1, _fitted(mark, room), style)
+        grid.canvas.center(column, row + 1, _arrow(at), style)
+        title = _name(tile)
+    elif cell_len(title) > room and mark:
+        title = f"{mark} {_name(tile)}"
+    grid.canvas.center(column, row, _fitted(title, room), style)

@@ -212,9 +212,9 @@ def _spikes_path(curve: Curve) -> str:
     count = int(length / 17)
     path = ""
     for step in range(count):
-        t = (step + 0.5) / count
+        t = (step + 0.8) / (count + 0.6)
         at, along = anatomy.point_on(curve, t), anatomy.heading_on(curve, t)
-        corners = (at + along * offset for offset in (11, 14j, -11, -14j))
+        corners = (at + along * offset for offset in (10, 14j, -10, -14j))
         path += f"M{points((round(z.real), round(z.imag)) for z in corners)}Z"
     return path
 

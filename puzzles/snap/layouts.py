@@ -147,6 +147,10 @@ def _placement(name: str, x: str, y: str, rotation: str) -> Placement:
 
 
 def _from_json(document: Document, names: Names) -> tuple[tuple[int, int] | None, list[Placement]]:
+    # Deleting the last line of a saved layout leaves a comma behind.
+    body, bracket, end = document.text.rpartition("]")
+    if "".join(end.split()) == "}" and body.rstrip().endswith(","):
+        document = Document(body.rstrip()[:-1] + bracket + end, document.source)
     value = parse_json(document)
     if "format" in value:
         check_format(value, LAYOUT_FORMAT)

@@ -1,0 +1,156 @@
+"""`tabletop dragon solve`."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+import click
+
+from tabletop.cli.command import OUTPUT_FILE, command, json_option, svg_option
+from tabletop.cli.dragon.options import (
+    PuzzleSource,
+    puzzle_in_words,
+    puzzle_options,
+    reading_fields,
+    save_layout,
+    say_reading,
+)
+from tabletop.cli.output import say, say_json, show
+from tabletop.cli.solving import effort, exit_code, result_fields, run_solver, solver_options
+from tabletop.solver.result import Result, Status
+from tabletop.solver.settings import Settings
+
+if TYPE_CHECKING:
+    from tabletop.puzzles.snap.puzzle import Layout, Puzzle
+    from tabletop.puzzles.snap.tileset import Reading
+
+
+@command(
+    "solve",
+    "dragon solve my.tiles --svg answer.svg",
+    "dragon solve my.tiles --whole-dragons --forbid A1:3,B2:6 -o answer.json",
+)
+@puzzle_options
+@solver_options()
+@svg_option
+@click.option("-o", "--output", type=OUTPUT_FILE, metavar="FILE", help="Save the layout.")
+@json_option
+def solve_command(
+    source: PuzzleSource, settings: Settings, svg: str | None, output: str | None, as_json: bool
+) -> int:
+    """Lay all the tiles into the rectangle."""
+    from tabletop.puzzles.snap.layouts import layout_fields
+    from tabletop.solver.dragon.solve import solve
+
+    reading = source.read()
+    result = run_solver(lambda given: solve(reading.puzzle, given), settings, as_json=as_json)
+    order = None
+    if result.status is Status.IMPOSSIBLE and reading.edge_order:
+        result, order = _try_other_orders(reading, result, settings, as_json)
+    advice = _advice(reading, result, order)
+
+    try:
+        if result.answer is not None:
+            _save(reading.puzzle, result, result.answer, output, svg)
+    finally:
+        # A full disk must not lose the answer to a long search.
+        if not as_json:
+            _say_result(reading, result, advice)
+    if as_json:
+        layout = {} if result.answer is None else layout_fields(result.answer)
+        solvable = {"solvable_edge_order": order} if order else {}
+        extra = solvable | reading_fields(reading) | {"advice": advice}
+        say_json(result_fields(result) | layout | extra)
+    return exit_code(result, settings)
+
+
+def _try_other_orders(
+    reading: "Reading", result: Result["Layout"], settings: Settings, as_json: bool
+) -> tuple[Result["Layout"], str | None]:
+    from tabletop.puzzles.snap.tileset import side_words
+    from tabletop.solver.dragon.edge_orders import solvable_edge_order
+
+    def job(given: Settings) -> str | None:
+        assert reading.edge_order is not None
+        return solvable_edge_order(reading.puzzle, reading.edge_order, given)
+
+    if settings.time_limit is not None:
+        settings = replace(settings, time_limit=max(0, settings.time_limit - result.seconds))
+    order = run_solver(job, settings, as_json=as_json)
+    if order:
+        but = f"but read as {side_words(order)} (--edge-order {order}) the list has a solution"
+        result = replace(result, reason=f"{result.reason}; {but}")
+    return result, order
+
+
+def _advice(reading: "Reading", result: Result["Layout"], order: str | None) -> list[str]:
+    puzzle = reading.puzzle
+    if result.status is Status.SOLVED:
+        return _advice_on_solution(puzzle)
+    if result.status is Status.UNKNOWN:
+        return [
+            "Nothing is proved. Try a longer --time-limit or another --seed, or place the tiles",
+            "that you are sure of with --given.",
+        ]
+    if order:
+        return [f"Run it again with --edge-order {order}."]
+    advice = [
+        "If the real tiles do fit, one is mistyped: `tabletop dragon show` draws them as read, and",
+        "`tabletop dragon repair` finds the fewest edges to change.",
+    ]
+    if len(puzzle.given) > len(reading.pinned):
+        advice.append("If a given tile is misplaced, `tabletop dragon hint` says which to lift.")
+    return advice
+
+
+def _advice_on_solution(puzzle: "Puzzle") -> list[str]:
+    from tabletop.puzzles.snap.tiles import segment_fault
+    from tabletop.solver.dragon.looseness import has_many_layouts
+
+    if len(puzzle.given) == len(puzzle.tiles):
+        return []
+    if has_many_layouts(puzzle):
+        opening = "This is one of many layouts: a set this loose may solve even with a typo in it."
+    else:
+        opening = "There may be other layouts; `tabletop dragon count` tells."
+    advice = [
+        opening,
+        "If the real tiles won't go this way:",
+        "- proofread what you typed with `tabletop dragon show`;",
+        "- rule out a join with --forbid TILE:EDGE,TILE:EDGE;",
+        "- keep the part that fits: save with -o, delete the other tiles' lines, and pass --given",
+    ]
+    if puzzle.whole_dragons or (puzzle.sides == 4 and not any(t.segments for t in puzzle.tiles)):
+        return [*advice[:-1], advice[-1] + "."]
+    untraced = any(segment_fault(tile, required=True) for tile in puzzle.tiles)
+    first = "type in the segments and " if untraced else ""
+    last = f"- {first}add --whole-dragons, so that each dragon has a head and a tail."
+    return [*advice[:-1], advice[-1] + ";", last]
+
+
+def _say_result(reading: "Reading", result: Result["Layout"], advice: list[str]) -> None:
+    from tabletop.cli.dragon.picture import layout_picture, picture_key
+
+    puzzle = reading.puzzle
+    verdict = result.status.value.capitalize()
+    say(f"{verdict}: {result.reason or puzzle_in_words(puzzle)} ({effort(result)}).")
+    if result.answer is not None:
+        show(layout_picture(puzzle, result.answer))
+        say(*picture_key(puzzle.tiles))
+    say_reading(reading)
+    say(*[""] * bool(advice), *advice)
+
+
+def _save(
+    puzzle: "Puzzle",
+    result: Result["Layout"],
+    layout: "Layout",
+    output: str | None,
+    svg: str | None,
+) -> None:
+    if output:
+        save_layout(output, layout, result.status.value)
+    if svg:
+        from tabletop.cli.dragon.drawing import layout_drawing
+
+        unfinished = f"Unfinished: {len(layout.placements)} of " * (result.status != Status.SOLVED)
+        layout_drawing(puzzle, layout, title=unfinished + puzzle_in_words(puzzle)).save(svg)
