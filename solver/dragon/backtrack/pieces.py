@@ -62,12 +62,13 @@ class Pieces:
         turns = ROTATIONS if puzzle.rotate else (0,)
         given = [puzzle.tile_named[placement.tile] for placement in puzzle.given]
         self.kinds = free + [Kind((tile,), (0,), turns) for tile in given]
-        self._turned = [
+        self.turned = [
             (index, rotation)
             for index, kind in enumerate(self.kinds)
             for rotation in kind.rotations
             if rotation % self._step == 0
         ]
+        """[piece]: its kind, and the rotation of the kind's first tile in a slot that lies."""
         self._member = {
             tile.name: (index, offset)
             for index, kind in enumerate(self.kinds)
@@ -98,7 +99,7 @@ class Pieces:
         placements = []
         for slot, piece in moves:
             x, y, upright = self.board.slots[slot]
-            kind, rotation = self._turned[piece]
+            kind, rotation = self.turned[piece]
             placements.append(self.kinds[kind].placement(used[kind], x, y, rotation + upright))
             used[kind] += 1
         return tuple(placements)
@@ -110,8 +111,8 @@ class Pieces:
     def _rules(self) -> Rules:
         sides = self.puzzle.sides
         tiles = [kind.tiles[0] for kind in self.kinds]
-        kind = ints([index for index, _ in self._turned])
-        shift = ints([rotation * sides // 360 for _, rotation in self._turned])
+        kind = ints([index for index, _ in self.turned])
+        shift = ints([rotation * sides // 360 for _, rotation in self.turned])
         connection = (np.arange(sides) - shift[:, None]) % sides
         headings = self._headings()
         edges = [

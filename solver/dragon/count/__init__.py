@@ -1,0 +1,1 @@
+"""Counting the layouts of a Dragon King puzzle, exactly or by sampling."""

@@ -1,0 +1,157 @@
+"""Counting on dask.distributed."""
+
+import logging
+import time
+from collections.abc import Iterator
+from concurrent.futures import Future
+from contextlib import ExitStack, contextmanager
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any
+
+from tabletop.puzzles.errors import InputError, quoted
+from tabletop.puzzles.snap.puzzle import Puzzle
+from tabletop.solver.budget import Budget
+from tabletop.solver.clock import start_up
+from tabletop.solver.dragon.count.counter import Counter
+from tabletop.solver.dragon.count.crew import Crew, WorkersLostError
+from tabletop.solver.dragon.count.ledger import Outcome, Task, TooLargeError
+from tabletop.solver.result import EngineError
+
+if TYPE_CHECKING:
+    from distributed import Client
+
+LOCAL = "local"
+
+_LOOPBACK = "127.0.0.1"
+_CONNECT_SECONDS = 5
+_SECONDS_BETWEEN_HEAD_COUNTS = 2.0
+_SLICES = 15
+_MOST_LOSSES = 20
+
+
+@contextmanager
+def cluster_crew(address: str, puzzle: Puzzle, budget: Budget, *, listing: bool) -> Iterator[Crew]:
+    with ExitStack() as stack:
+        with start_up:
+            client = _connect(address, budget.workers, stack)
+        remote = _Remote(client, puzzle, listing, budget)
+        stack.callback(remote.release)
+        yield Crew(remote.submit, remote.capacity, winds_up=False)
+
+
+def run_task(puzzle: Puzzle, task: Task, listing: bool) -> Outcome:
+    """What a worker runs. It changes nothing, so it may run twice."""
+    return _counter(puzzle, listing).run(task)
+
+
+@lru_cache(maxsize=4)
+def _counter(puzzle: Puzzle, listing: bool) -> Counter:
+    return Counter(puzzle, listing=listing, slices=_SLICES)
+
+
+def _connect(address: str, workers: int, stack: ExitStack) -> "Client":
+    try:
+        from distributed import Client, LocalCluster
+    except ImportError:
+        raise InputError("a cluster needs dask: pip install 'tabletop-solver[cluster]'") from None
+    if address.casefold() == LOCAL:
+        # Left to its defaults, dask would serve its dashboard on every interface.
+        cluster = LocalCluster(
+            n_workers=workers,
+            threads_per_worker=1,
+            processes=False,
+            protocol="tcp://",
+            host=_LOOPBACK,
+            dashboard_address=f"{_LOOPBACK}:0",
+            scheduler_kwargs={"dashboard": False},
+            memory_limit=None,
+            silence_logs=logging.CRITICAL,
+        )
+        address = stack.enter_context(cluster).scheduler_address
+    try:
+        if not address.rpartition(":")[2].isdecimal():
+            raise ValueError("expected 'local', or an address such as tcp://127.0.0.1:8786")
+        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(f"no dask scheduler at {quoted(address)}: {error}") from None
+    stack.callback(client.close)
+    return client
+
+
+class _Remote:
+    """Dask's futures as plain ones. Dask itself reruns the tasks of a worker that it loses."""
+
+    def __init__(self, client: "Client", puzzle: Puzzle, listing: bool, budget: Budget) -> None:
+        self._client, self._puzzle, self._listing, self._budget = client, puzzle, listing, budget
+        self._out: set[Any] = set()
+        self._threads = 0
+        self._next_head_count = 0.0
+        self._losses = 0
+
+    def capacity(self) -> int:
+        if self._client.status != "running":
+            raise WorkersLostError("the dask scheduler was lost")
+        if time.monotonic() >= self._next_head_count:
+            with _while_connected():
+                self._threads = sum(self._client.nthreads().values())
+            self._next_head_count = time.monotonic() + _SECONDS_BETWEEN_HEAD_COUNTS
+        if not self._threads:
+            self._budget.report("waiting for the cluster to have a worker")
+        return 2 * self._threads + 1
+
+    def submit(self, task: Task) -> "Future[Outcome | None]":
+        plain: Future[Outcome | None] = Future()
+
+        def settle(remote: Any) -> None:
+            try:
+                plain.set_result(self._outcome(remote))
+            except BaseException as error:
+                plain.set_exception(error)
+            self._out.discard(remote)
+
+        with _while_connected():
+            remote = self._client.submit(_Call(self._puzzle, task, self._listing), pure=False)
+        self._out.add(remote)
+        remote.add_done_callback(settle)
+        return plain
+
+    def release(self) -> None:
+        self._out.clear()
+
+    def _outcome(self, remote: Any) -> Outcome | None:
+        from distributed import KilledWorker
+
+        if remote.status == "error" and not isinstance(error := remote.exception(), KilledWorker):
+            if isinstance(error, EngineError | TooLargeError):
+                raise error
+            raise InputError(f"a worker failed; has it this version of tabletop? {error!r}")
+        try:
+            outcome: Outcome = remote.result()
+        except KilledWorker:
+            self._losses += 1
+            if self._losses > _MOST_LOSSES:
+                raise WorkersLostError("the cluster's workers keep dying") from None
+            return None
+        except BaseException:
+            raise WorkersLostError("the dask scheduler was lost") from None
+        self._losses = 0
+        return outcome
+
+
+class _Call:
+    """Dask would search plain arguments, tile by tile, for futures."""
+
+    def __init__(self, puzzle: Puzzle, task: Task, listing: bool) -> None:
+        self._arguments = puzzle, task, listing
+        self.__name__ = "count"
+
+    def __call__(self) -> Outcome:
+        return run_task(*self._arguments)
+
+
+@contextmanager
+def _while_connected() -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:  # Dask has no one type for a closed client.
+        raise WorkersLostError("the dask scheduler was lost") from error

@@ -1,0 +1,188 @@
+"""Running one task of a count for a short while."""
+
+from collections.abc import Callable
+from functools import cached_property
+from threading import Lock
+
+import numpy as np
+
+from tabletop.puzzles.snap.puzzle import Puzzle
+from tabletop.solver.dragon.backtrack.board import NONE, Ints
+from tabletop.solver.dragon.backtrack.pieces import Move, Pieces
+from tabletop.solver.dragon.backtrack.walk import Walk
+from tabletop.solver.dragon.count.ledger import MOST_PENDING, Outcome, Task, TooLargeError
+from tabletop.solver.dragon.count.pictures import Pictures, checked
+from tabletop.solver.dragon.count.symmetry import ClassSizes, first_tasks
+from tabletop.solver.dragon.sweep.plan import Plan, Sweep, plan_for
+
+# A slice is about 20 ms of either search. Handling a layout in Python is worth `_LAYOUT_WORK`.
+WALK_SLICE = 40_000
+SWEEP_SLICE = 2_000_000
+_LAYOUT_WORK = 2_000
+_QUICK_LOOK = 4_000
+_OVERRUN = 20
+_PLANS_KEPT = 64
+_FEW_TILES = 64
+
+
+class Counter:
+    """Runs tasks of one puzzle, from any thread. One takes about `slices` slices, or is split."""
+
+    def __init__(self, puzzle: Puzzle, *, listing: bool = False, slices: int = 5) -> None:
+        self.pictures = Pictures(puzzle)
+        self.pieces = Pieces(self.pictures.relaxed())
+        self._listing, self._slices = listing, slices
+        self._plans: dict[tuple[Move, ...], Plan | None] = {}
+        self._lock = Lock()
+
+    def first_tasks(self) -> list[Task]:
+        return first_tasks(self.pieces, self.pictures)
+
+    def run(self, task: Task, must_end: Callable[[], bool] = lambda: False) -> Outcome:
+        if must_end():
+            return Outcome(rest=[task])
+        moves = self.pieces.moves(task.placements)
+        if len(moves) == _pivots(task):
+            glance = Walk(self.pieces, moves)
+            glance.advance(_QUICK_LOOK, keep=False)
+            if glance.finished:
+                return (
+                    self._walk(task, moves, must_end) if glance.found else Outcome(work=glance.work)
+                )
+        if planned := self.plan(task):
+            return self._sweep(task, *planned, must_end)
+        return self._walk(task, moves, must_end)
+
+    def plan(self, task: Task) -> tuple[Plan, list[Move]] | None:
+        """A plan for the task, and the moves of the task that the plan must begin with.
+
+        Tasks share the plan of the one that they were split from. One from an older checkpoint may
+        follow another order, and then gets its own.
+        """
+        moves = self.pieces.moves(task.placements)
+        for length in range(_pivots(task), len(moves) + 1):
+            start = tuple(moves[:length])
+            with self._lock:
+                known, plan = start in self._plans, self._plans.pop(start, None)
+                if known:
+                    self._plans[start] = plan
+            if not known and length in (_pivots(task), len(moves)):
+                plan = self._new_plan(start)
+            if plan and plan.follows(moves[length:]):
+                return plan, moves[length:]
+        return None
+
+    def _new_plan(self, start: tuple[Move, ...]) -> Plan | None:
+        plan = plan_for(self.pieces, start)
+        with self._lock:
+            self._plans[start] = plan
+            if len(self._plans) > _PLANS_KEPT:
+                del self._plans[next(iter(self._plans))]
+        return plan
+
+    def _walk(self, task: Task, moves: list[Move], must_end: Callable[[], bool]) -> Outcome:
+        """Past its time, hand back the untried branches near the root, then ever deeper ones."""
+        tiles, singly = len(self.pieces.puzzle.tiles), self._one_by_one(task)
+        walk = Walk(self.pieces, moves, room=16 if singly else max(16, 50_000 // tiles))
+        outcome, taken, cut, pending = Outcome(), 0, 0, 0
+        while not walk.finished:
+            walk.advance(WALK_SLICE, keep=not taken or self._needs_paths(task), cut=cut)
+            paths = walk.take_stored()
+            lengths = np.where((ends := paths[:, :, 0] == NONE).any(axis=1), ends.argmax(axis=1), 0)
+            for path, length in zip(paths[lengths > 0], lengths[lengths > 0], strict=True):
+                outcome.rest.append(self._task(path[:length], task))
+            pending += int(lengths.sum())
+            if pending > MOST_PENDING:
+                raise TooLargeError
+            self._tally(task, paths[lengths == 0], outcome)
+            taken += int((lengths == 0).sum())
+            late = max(0, (walk.work + singly * taken * _LAYOUT_WORK) // WALK_SLICE - self._slices)
+            cut = late + late * late // 64
+            if must_end():
+                if tiles > _FEW_TILES:
+                    return Outcome(rest=[task], work=walk.work)
+                cut = tiles
+        return self._closed(task, outcome, walk.found - taken, walk.work)
+
+    def _sweep(
+        self, task: Task, plan: Plan, moves: list[Move], must_end: Callable[[], bool]
+    ) -> Outcome:
+        """A sweep cannot hand back its rest, so a task is split first if sampling finds it large."""
+        singly, allowed = self._one_by_one(task), self._slices * SWEEP_SLICE
+        if plan.sampled_work(moves) > allowed and len(moves) + 1 < len(plan.slots):
+            return self._split(task, plan, moves)
+        room = max(16, self._slices * WALK_SLICE // _LAYOUT_WORK) if singly else 1024
+        sweep = Sweep(plan, moves, room)
+        outcome, taken = Outcome(), 0
+        while not sweep.finished:
+            sweep.advance(SWEEP_SLICE, keep=singly or not taken or self._needs_paths(task))
+            if must_end():
+                return Outcome(rest=[task], work=sweep.work)
+            too_long = sweep.work > _OVERRUN * allowed or (singly and sweep.found >= room)
+            if too_long and len(moves) + 1 < len(plan.slots):
+                return self._split(task, plan, moves)
+            paths = sweep.take_stored()
+            self._tally(task, paths, outcome)
+            taken += len(paths)
+        return self._closed(task, outcome, sweep.found - taken, sweep.work)
+
+    def _split(self, task: Task, plan: Plan, moves: list[Move]) -> Outcome:
+        sweep = Sweep(plan, moves, room=len(self.pieces.turned) + 1, more=1)
+        while not sweep.finished:
+            sweep.advance(SWEEP_SLICE, keep=True)
+        rest = [self._task(path, task) for path in sweep.take_stored()]
+        return Outcome(rest=rest, work=sweep.work)
+
+    def _task(self, path: Ints, parent: Task) -> Task:
+        return Task(self.pieces.placements(path[len(self.pieces.given) :].tolist()), parent.weight)
+
+    def _one_by_one(self, task: Task) -> bool:
+        """Whether each layout has to be named and refereed."""
+        puzzle = self.pictures.puzzle
+        unsure = puzzle is not self.pieces.puzzle or (puzzle.forbidden and self._sizes_vary(task))
+        return self._listing or bool(unsure)
+
+    def _sizes_vary(self, task: Task) -> bool:
+        return task.weight == 1 and len(self.pictures.turns) > 1
+
+    def _needs_paths(self, task: Task) -> bool:
+        return self._one_by_one(task) or self._sizes_vary(task)
+
+    @cached_property
+    def _class_sizes(self) -> ClassSizes:
+        return ClassSizes(self.pieces, self.pictures)
+
+    def _tally(self, task: Task, paths: Ints, outcome: Outcome) -> None:
+        if not len(paths):
+            return
+        if self._one_by_one(task):
+            for path in paths.tolist():
+                self._tally_one(task, path, outcome)
+            return
+        if not any(outcome.tally.by_class_size):
+            checked(self.pieces.puzzle, self.pieces.layout(paths[0].tolist()))
+        if self._sizes_vary(task):
+            for size, layouts in enumerate(np.bincount(self._class_sizes(paths))[1:].tolist(), 1):
+                outcome.tally.add(layouts, size)
+        else:
+            outcome.tally.add(len(paths) * task.weight, task.weight)
+
+    def _tally_one(self, task: Task, path: list[list[int]], outcome: Outcome) -> None:
+        placements = self.pieces.placements(path)
+        members = self.pictures.class_of(placements)
+        if self.pictures.of(placements) in members:
+            outcome.tally.add(task.weight, len(members))
+            if self._listing:
+                outcome.layouts += list(members.values())[: task.weight]
+
+    @staticmethod
+    def _closed(task: Task, outcome: Outcome, unseen: int, work: int) -> Outcome:
+        """Add the layouts that the kernel only counted."""
+        outcome.tally.add(unseen * task.weight, task.weight)
+        outcome.work = work
+        return outcome
+
+
+def _pivots(task: Task) -> int:
+    """How many of its placements the task had from the start."""
+    return min(task.weight - 1, 1)

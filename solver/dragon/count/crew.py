@@ -1,0 +1,80 @@
+"""Handing a count's tasks to workers, and booking what comes back."""
+
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from tabletop.puzzles.snap.puzzle import Layout
+from tabletop.solver.budget import Budget
+from tabletop.solver.dragon.count.counter import Counter
+from tabletop.solver.dragon.count.ledger import Ledger, Outcome, Task, TooLargeError
+
+_TICK_SECONDS = 0.05
+_SECONDS_BETWEEN_SAVES = 1.0
+
+
+class WorkersLostError(Exception):
+    """The workers can no longer be reached."""
+
+
+@dataclass(frozen=True)
+class Crew:
+    """Threads, or a cluster."""
+
+    submit: Callable[[Task], "Future[Outcome | None]"]
+    """Its result is None if the task was lost and should be run again."""
+    capacity: Callable[[], int]
+    """How many tasks to have out at once."""
+    winds_up: bool
+    """Whether tasks that are out come back at once when the budget is exhausted."""
+
+
+@contextmanager
+def thread_crew(counter: Counter, budget: Budget) -> Iterator[Crew]:
+    shift = budget.part()
+    # One worker gets one task at a time, so that layouts are listed in the same order every run.
+    capacity = 2 * budget.workers - 1
+    with ThreadPoolExecutor(budget.workers) as pool:
+        try:
+            yield Crew(
+                lambda task: pool.submit(counter.run, task, lambda: shift.exhausted),
+                lambda: capacity,
+                winds_up=True,
+            )
+        finally:
+            shift.cancel()
+
+
+def work_off(
+    ledger: Ledger,
+    crew: Crew,
+    budget: Budget,
+    found: Callable[[Layout], object] | None,
+    save: Callable[[], None],
+) -> None:
+    """Run the open tasks until there are none or the budget is exhausted."""
+    out: dict[Future[Outcome | None], int] = {}
+    next_save = time.monotonic() + _SECONDS_BETWEEN_SAVES
+    while ledger.open and (not budget.exhausted or (out and crew.winds_up)):
+        while not budget.exhausted and len(out) < crew.capacity() and (number := ledger.take()):
+            out[crew.submit(ledger.open[number])] = number
+        for future in wait(out, _TICK_SECONDS, FIRST_COMPLETED).done:
+            number, outcome = out.pop(future), future.result()
+            if outcome is None:
+                ledger.put_back(number)
+            elif ledger.book(number, outcome):
+                budget.spend(outcome.work)
+                for layout in outcome.layouts if found else ():
+                    found(layout)
+        if ledger.too_large:
+            raise TooLargeError
+        if time.monotonic() >= next_save:
+            save()
+            next_save = time.monotonic() + _SECONDS_BETWEEN_SAVES
+        if budget.report_due:
+            so_far = f"{ledger.tally.count().layouts:,} layouts so far"
+            budget.report(
+                f"{so_far}; {budget.work:,} placements tried, {len(ledger.open)} tasks open"
+            )

@@ -1,0 +1,127 @@
+"""Counting every layout."""
+
+from collections.abc import Callable
+from contextlib import suppress
+
+from tabletop.puzzles.errors import InputError
+from tabletop.puzzles.snap.puzzle import Layout, Puzzle
+from tabletop.puzzles.text import FilePath
+from tabletop.solver.budget import Budget
+from tabletop.solver.clock import start_up
+from tabletop.solver.dragon.count.checkpoint import load_checkpoint, save_checkpoint
+from tabletop.solver.dragon.count.ledger import Count, Ledger, Tally, TooLargeError
+from tabletop.solver.dragon.count.pictures import Picture, Pictures, checked
+from tabletop.solver.dragon.obstacles import obstacle
+from tabletop.solver.result import EngineError, Result, Status
+from tabletop.solver.settings import Settings
+
+Found = Callable[[Layout], object]
+
+_MOST_REMEMBERED = 2_000_000
+"""Placements in the layouts that CP-SAT has given, which are kept to tell a repeat."""
+
+
+def count_layouts(
+    puzzle: Puzzle,
+    settings: Settings | None = None,
+    *,
+    found: Found | None = None,
+    checkpoint: FilePath | None = None,
+    cluster: str | None = None,
+) -> Result[Count]:
+    """Count the layouts: `COMPLETE`, or `UNKNOWN` with how many there are at least.
+
+    By default there is no time limit. `found` is called with each layout, one call at a time.
+    `checkpoint` is a file that is saved every second and resumed if it exists. `cluster` is the
+    address of a dask scheduler, or "local" to start one on this machine's loopback interface.
+    """
+    budget = Budget(settings or Settings(time_limit=None))
+    if budget.settings.engine != "cpsat":
+        engine, (tally, unfinished) = "search", _search(puzzle, budget, found, checkpoint, cluster)
+    elif checkpoint is None and cluster is None:
+        engine, (tally, unfinished) = "cpsat", _enumerate(puzzle, budget, found)
+    else:
+        raise InputError("the cpsat engine counts in one piece, with no checkpoint or cluster")
+    count = tally.count()
+    if unfinished:
+        reason = f"{unfinished}; the count is of the layouts found so far"
+        return budget.result(Status.UNKNOWN, count, engine, reason=reason)
+    if not tally.has_whole_classes:
+        raise EngineError(f"the {engine} engine counted a layout but not all of its turns")
+    reason = (
+        "" if count.layouts else obstacle(puzzle) or "every way of laying these tiles was ruled out"
+    )
+    return budget.result(Status.COMPLETE, count, engine, reason=reason)
+
+
+def _search(
+    puzzle: Puzzle,
+    budget: Budget,
+    found: Found | None,
+    checkpoint: FilePath | None,
+    cluster: str | None,
+) -> tuple[Tally, str]:
+    """The tally, and why it is unfinished if it is."""
+    saved = None if checkpoint is None else load_checkpoint(checkpoint, puzzle)
+    if saved and found and saved.tally.count().layouts:
+        cause = "a list would lack the layouts that this checkpoint has counted already"
+        raise InputError(f"{cause}; resume without listing, or start afresh", str(checkpoint))
+    with start_up:
+        from tabletop.solver.dragon.count.cluster import cluster_crew
+        from tabletop.solver.dragon.count.counter import Counter
+        from tabletop.solver.dragon.count.crew import WorkersLostError, thread_crew, work_off
+    counter = Counter(puzzle, listing=found is not None)
+    ledger = saved or Ledger([] if obstacle(puzzle) else counter.first_tasks())
+
+    def save() -> None:
+        if checkpoint is not None:
+            save_checkpoint(checkpoint, puzzle, ledger)
+
+    crew = (
+        thread_crew(counter, budget)
+        if cluster is None
+        else cluster_crew(cluster, puzzle, budget, listing=found is not None)
+    )
+    unfinished = ""
+    try:
+        with crew as workers:
+            save()
+            work_off(ledger, workers, budget, found, save)
+            save()
+    except TooLargeError:
+        unfinished = "this set is too large to count; estimate it instead"
+    except WorkersLostError as error:
+        unfinished = str(error)
+        with suppress(TooLargeError):
+            save()
+    return ledger.tally, (unfinished or budget.why_unfinished) if ledger.open else ""
+
+
+def _enumerate(puzzle: Puzzle, budget: Budget, found: Found | None) -> tuple[Tally, str]:
+    if obstacle(puzzle):
+        return Tally(), ""
+    with start_up:
+        from tabletop.solver.dragon.model_solve import each_layout
+    pictures, tally, phase = Pictures(puzzle), Tally(), budget.part()
+    seen: set[Picture] = set()
+    class_sizes: dict[Picture, int] = {}
+
+    def note(layout: Layout) -> None:
+        picture = pictures.of(layout.placements)
+        if picture in seen:
+            return
+        if picture not in class_sizes:
+            members = pictures.class_of(checked(puzzle, layout).placements)
+            class_sizes.update(dict.fromkeys(members, len(members)))
+        seen.add(picture)
+        tally.add(1, class_sizes[picture])
+        if found:
+            found(layout)
+        budget.report(f"{len(seen):,} layouts so far")
+        if len(class_sizes) * len(picture) > _MOST_REMEMBERED:
+            phase.cancel()
+
+    if each_layout(puzzle, phase, note):
+        return tally, ""
+    too_many = "there are too many layouts for the cpsat engine; use the search engine"
+    return tally, budget.why_unfinished if budget.exhausted else too_many
