@@ -10,8 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tabletop.solver.dragon.beam.odds import HOPELESS
+from tabletop.solver.dragon.beam.pieces import WHOLE
 from tabletop.solver.dragon.beam.shapes import MATCHES, OPENS, RIM, ROLES, SLOTS, SOURCE, TARGET
-from tabletop.solver.jit import kernel, lowest_bit
+from tabletop.solver.jit import lean_kernel, lowest_bit
 
 Ints = NDArray[Any]
 Floats = NDArray[np.float32]
@@ -30,7 +31,9 @@ class States(NamedTuple):
     offers: Ints
     """The words of a mask of the pieces on offer."""
     frontier: Ints
-    """The code on each open edge; for whole dragons, then each one's dragon."""
+    """The code on each open edge."""
+    marks: Ints
+    """For whole dragons, the dragon on each open edge."""
     counters: Ints
     sums: Floats
     """Over the laid pieces: what they add to the score for good, and their bias, which fades."""
@@ -43,7 +46,19 @@ class Children(NamedTuple):
     pieces: Ints
 
 
-@kernel
+class Scratch(NamedTuple):
+    """Room for `expand` to work in."""
+
+    offers: Ints
+    touching: Ints
+    heights: Ints
+
+    @classmethod
+    def for_width(cls, width: int) -> "Scratch":
+        return cls(np.empty((width, 2), U), np.zeros((6, 2), U), np.empty(_BINS, np.int32))
+
+
+@lean_kernel
 def expand(
     moves: Ints,
     first: int,
@@ -60,20 +75,21 @@ def expand(
     fade: float,
     width: int,
     children: Children,
-    scratch: Ints,
+    scratch: Scratch,
 ) -> int:
     """Put the best `width` children by the moves `first` to `last` at the start of `children`."""
-    offers, frontier, counters, sums = states
+    offers, frontier, _, counters, sums = states
     scores, child_moves, parents, pieces = children
     weight, rim = np.float32(fade), fits.shape[2] - 1
-    touching = np.zeros((6, 2), np.uint64)
+    work, touching, heights = scratch
     count, room = U(0), U(len(scores) - 64)
     for move in range(first, last):
         begin, end = U(spans[moves[move, SOURCE], 0]), U(spans[moves[move, SOURCE], 1])
         if begin == end:
             continue
         # Three sides are always looked at; spare ones read the row that lets everything fit.
-        touching[:, 0], touched = 6, 0
+        touching[0, 0] = touching[1, 0] = touching[2, 0] = 6
+        touched = 0
         for side in range(6):
             if moves[move, ROLES + side] == MATCHES:
                 touching[touched, 0], touching[touched, 1] = side, moves[move, SLOTS + side]
@@ -90,21 +106,21 @@ def expand(
             for state in range(begin, end):
                 offer = offers[word, state] & mask & fits[word, a, frontier[at_a, state]]
                 offer &= fits[word, b, frontier[at_b, state]] & fits[word, c, frontier[at_c, state]]
-                scratch[found, 0], scratch[found, 1] = state, offer
+                work[found, 0], work[found, 1] = state, offer
                 found += U(offer != 0)
             for extra in range(3, touched):
                 a, at_a = touching[extra, 0], touching[extra, 1]
                 for at in range(found):
-                    scratch[at, 1] &= fits[word, a, frontier[at_a, scratch[at, 0]]]
+                    work[at, 1] &= fits[word, a, frontier[at_a, work[at, 0]]]
             at = U(0)
             while at < found:
                 fresh = count
                 while at < found and count < room:
-                    offer = scratch[at, 1]
-                    parents[count] = scratch[at, 0]
+                    offer = work[at, 1]
+                    parents[count] = work[at, 0]
                     pieces[count] = U(64) * word + U(lowest_bit(offer))
                     count += U(offer != 0)
-                    scratch[at, 1] = offer = offer & (offer - U(1))
+                    work[at, 1] = offer = offer & (offer - U(1))
                     at += U(offer == 0)
                 for child in range(fresh, count):
                     state, piece = parents[child], pieces[child]
@@ -121,12 +137,12 @@ def expand(
                         two = table[U(counters[k + U(1), state] - costs[cost, k + U(1), piece])]
                         scores[child] += one + two
                 if count == room:
-                    count = _keep_best(children, count, width)
-    return int(_keep_best(children, count, width))
+                    count = _keep_best(children, count, width, heights)
+    return int(_keep_best(children, count, width, heights))
 
 
-@kernel
-def _keep_best(children: Children, count: Any, width: int) -> Any:
+@lean_kernel
+def _keep_best(children: Children, count: Any, width: int, heights: Ints) -> Any:
     """Keep the best viable children in their order, by a histogram rather than a sort."""
     scores, moves, parents, pieces = children
     top = np.int32(VIABLE)
@@ -135,7 +151,8 @@ def _keep_best(children: Children, count: Any, width: int) -> Any:
     ceiling, scale, lowest = np.float32(top), np.float32(_BINS_PER_NAT), np.float32(_BINS - 1)
     edge, spare = _BINS, 0
     if count > width:
-        heights = np.zeros(_BINS, np.int32)
+        for depth in range(_BINS):
+            heights[depth] = 0
         for child in range(count):
             heights[np.uint32(min((ceiling - scores[child]) * scale, lowest))] += 1
         edge, spare = 0, width
@@ -154,7 +171,7 @@ def _keep_best(children: Children, count: Any, width: int) -> Any:
     return kept
 
 
-@kernel
+@lean_kernel
 def build(
     moves: Ints,
     carries: Ints,
@@ -170,8 +187,8 @@ def build(
     gains: Floats,
 ) -> None:
     """Make the states of the first `count` children, and note where each shape's lie."""
-    offers, frontier, counters, sums = states
-    new_offers, new_frontier, new_counters, new_sums = new
+    offers, frontier, _, counters, sums = states
+    new_offers, new_frontier, _, new_counters, new_sums = new
     _, child_moves, parents, pieces = children
     for word in range(U(len(offers))):
         for child in range(U(count)):
@@ -204,27 +221,27 @@ def build(
         begin = end
 
 
-@kernel
+@lean_kernel
 def drop_repeats(
     first: int,
     last: int,
     spans: Ints,
     open_edges: Ints,
-    slots: int,
     states: States,
     keys: Ints,
     seen: Ints,
 ) -> None:
     """Leave no offers to a state that repeats another of its shape. A few may be missed."""
-    offers, frontier = states.offers, states.frontier
+    offers, frontier, marks, _, _ = states
     for shape in range(first, last + 1):
         begin, end = U(spans[shape, 0]), U(spans[shape, 1])
         for state in range(begin, end):
             keys[state] = shape
-        for offset in range(0, len(frontier), slots):
-            for row in range(U(offset), U(offset + open_edges[shape])):
-                for state in range(begin, end):
-                    keys[state] = keys[state] * np.uint32(1_000_003) + frontier[row, state]
+        for slot in range(U(open_edges[shape])):
+            for state in range(begin, end):
+                keys[state] = keys[state] * np.uint32(1_000_003) + frontier[slot, state]
+            for state in range(begin, end if len(marks) else begin):
+                keys[state] += (marks[slot, state] & np.uint32(WHOLE)) << np.uint32(16)
         for state in range(begin, end):
             key = U(keys[state]) * _MIX
             for word in range(U(len(offers))):

@@ -18,13 +18,13 @@ from numpy.typing import NDArray
 
 from tabletop.solver.dragon.beam.pieces import Pieces
 from tabletop.solver.dragon.beam.shapes import MATCHES, OPENS, RIM
-from tabletop.solver.jit import kernel
+from tabletop.solver.jit import lean_kernel
 
 Ints = NDArray[Any]
 Floats = NDArray[np.floating[Any]]
 
 HOPELESS = -1e6
-RIM_WEIGHT = 1.5
+_RIM_WEIGHT = 1.8
 
 # One piece lowers a spare count by at most this much, so the pairs' table has this much around it.
 _MARGIN = 12
@@ -54,7 +54,7 @@ def label_odds(pieces: Pieces, rim: int, slots: int) -> Odds | None:
     spare, free_rim = counts - promised, rim - promised.sum()
     if spare.min() < 0 or np.abs(spare - spare[mates]).max() > free_rim:
         return None
-    weight = math.log(RIM_WEIGHT) if free_rim else HOPELESS
+    weight = math.log(_RIM_WEIGHT) if free_rim else HOPELESS
     plain = mates == np.arange(labels)
 
     # A label's own counter has a row for each n, and a column for each n - m. Knobs and sockets
@@ -94,7 +94,7 @@ def shape_odds(tilings: Floats, ahead: Ints, *, bordered: bool) -> Floats:
     """The part of the score that depends on the shape alone."""
     rim, joins = ahead[:, RIM] * (not bordered), ahead[:, OPENS]
     factorials = _log_factorials(ahead.max() + 1)
-    score: Floats = tilings + factorials[rim] + factorials[joins] - rim * math.log(RIM_WEIGHT)
+    score: Floats = tilings + factorials[rim] + factorials[joins] - rim * math.log(_RIM_WEIGHT)
     return score.astype(np.float32)
 
 
@@ -102,7 +102,7 @@ def _log_factorials(count: int) -> Floats:
     return np.cumsum(np.log(np.maximum(np.arange(count), 1)))
 
 
-@kernel
+@lean_kernel
 def _fill_singles(g: Floats, zero: int, weight: float) -> None:
     """m g(m) = z g(m - 1) + 2 g(m - 2), in logs."""
     g[zero] = 0.0
@@ -110,7 +110,7 @@ def _fill_singles(g: Floats, zero: int, weight: float) -> None:
         g[m] = np.logaddexp(weight + g[m - 1], math.log(2) + g[m - 2]) - math.log(m - zero)
 
 
-@kernel
+@lean_kernel
 def _fill_pairs(g: Floats, weight: float) -> None:
     """u g(u, v) = z g(u - 1, v) + 2 g(u - 1, v - 1), in logs."""
     skew = g.shape[1] // 2

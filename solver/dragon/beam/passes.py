@@ -13,16 +13,15 @@ from tabletop.solver.dragon.beam.pieces import Pieces, encode_pieces
 from tabletop.solver.dragon.beam.shapes import build_shapes
 from tabletop.solver.dragon.beam.sweep import Sweep, Terrain
 
-FIRST_WIDTH, GROWTH, NARROWEST = 256, 2.0, 128
-ENDGAME = 12
-"""The last tiles, which get the full width. Before them the beam is narrower by `TAPER` a level."""
-TAPER = 1.15
-NOISE = 0.3
-LOOK = 12
-BIAS = 2.0
-
-# From which width on each graph is worth building: its slack, and its most shapes a level.
-_GRAPHS = ((0, 2, 40), (2_000, 4, 400), (60_000, 6, 2_000))
+# Tuned on `dense` sets, by the states that reach 34 of 36 tiles for the work done.
+_FIRST_WIDTH, _GROWTH, _NARROWEST = 256, 2, 128
+_ENDGAME, _TAPER = 12, 1.1
+"""The last tiles get the full width; before them, each level is narrower by the taper."""
+_SAMPLED_WITH = 15
+"""A pass notes which labels are left with this many tiles to go, and the next one saves those."""
+_NOISE, _NOISE_PER_LANE, _MOST_NOISE = 0.05, 0.015, 0.25
+_GRAPHS = ((0, 2, 40), (2_000, 4, 400), (8_000, 6, 2_000))
+"""From which width on each graph pays for itself, its slack, and its most shapes a level."""
 _MOST_SHAPES = 150_000
 _SMALL_BOARD, _BAND, _LAST_BAND = 120, 4, 8
 
@@ -50,32 +49,33 @@ class Beam:
             return
         tiles = len(pieces.tiles)
         shown = np.bincount(pieces.labels[::2].ravel(), minlength=len(pieces.mates))
-        wanted = shown * min(1, ENDGAME / tiles)
-        width, least_graph, number = float(FIRST_WIDTH), 0, 0
+        wanted = shown * min(1, _ENDGAME / tiles)
+        width, least_graph, number = float(_FIRST_WIDTH), 0, 0
         while least_graph < len(_GRAPHS):
             graph = max(least_graph, sum(width >= start for start, _, _ in _GRAPHS) - 1)
             terrain = self._terrain(pieces, graph, (number + self._lane) % 2)
             if terrain is None:
                 return
             while terrain.bytes_needed(_widths(width, tiles)) > self._memory and width > 2:
-                width /= GROWTH
+                width /= _GROWTH
             widths = _widths(width, tiles)
             sweep = self._sweep = Sweep(terrain, widths, self._bias(pieces, wanted), _fades(tiles))
             while len(sweep.sizes) < tiles and (count := sweep.step()):
-                if len(sweep.sizes) == tiles - LOOK:
+                if len(sweep.sizes) == tiles - _SAMPLED_WITH:
                     wanted = sweep.unlaid_labels()
                 yield count
             if len(self.fullest().placements) == tiles:
                 return
             if all(size < room for size, room in zip(sweep.sizes, widths, strict=False)):
                 least_graph = graph + 1  # Nothing was cut, so a wider pass would find no more.
-            width, number = width * GROWTH, number + 1
+            width, number = width * _GROWTH, number + 1
             self._sweep = None
             del sweep
 
     def _bias(self, pieces: Pieces, wanted: NDArray[Any]) -> NDArray[Any]:
         """A bonus for laying early the labels that the last pass's ending had few of."""
-        by_label = -np.log(2 + wanted) + NOISE * self._random.standard_normal(len(wanted))
+        noise = min(_NOISE + _NOISE_PER_LANE * self._lane, _MOST_NOISE)
+        by_label = -np.log(2 + wanted) + noise * self._random.standard_normal(len(wanted))
         bias: NDArray[Any] = by_label[pieces.labels[::2]].sum(axis=1)
         return bias - bias.mean()
 
@@ -110,12 +110,15 @@ def _fill_order(width: int, height: int) -> NDArray[Any]:
 
 
 def _widths(width: float, tiles: int) -> list[int]:
-    floor = min(width, max(NARROWEST, width / 32))
-    tapered = (width * TAPER ** min(0, ENDGAME - left) for left in range(tiles, 0, -1))
+    floor = min(width, max(_NARROWEST, width / 32))
+    tapered = (width * _TAPER ** min(0, _ENDGAME - left) for left in range(tiles, 0, -1))
     return [math.ceil(max(floor, level)) for level in tapered]
 
 
 def _fades(tiles: int) -> NDArray[Any]:
-    """The bias counts fully at the start and not at all in the endgame; less on a large board."""
+    """The bias counts most at the start and not at all at the end.
+
+    A large board needs less of it: there it would use up labels that the frontier still wants.
+    """
     left = np.arange(tiles, 0, -1)
-    return np.clip(BIAS * (left - ENDGAME - 2) / 22, 0, max(0.5, BIAS * 36 / tiles))
+    return np.minimum(2.5 * (np.maximum(left - 10, 0) / 26) ** 2, max(0.5, 90 / tiles))

@@ -6,6 +6,7 @@ open edge shows: its label, or a number of its own when a forbidden join names i
 
 import math
 from dataclasses import dataclass
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -17,7 +18,7 @@ from tabletop.solver.dragon.kinds import Kind, kinds_of
 
 Ints = NDArray[Any]
 
-HEAD, TAIL = 1, 2
+HEAD, TAIL, WHOLE, FLAG_BITS = 1, 2, 3, 2
 MAX_LABELS = 64
 """Each label costs time in every score, and sets with more are tight enough to backtrack."""
 
@@ -43,7 +44,7 @@ class Pieces:
     choices: NDArray[np.float64]
     """By piece, the log of the number of alike pieces that it stands for."""
     segments: Ints
-    """By piece and segment: a mask of its sides, and its `HEAD` and `TAIL` flags."""
+    """For whole dragons, by side and piece: 0, or a segment's number from 1 and its flags."""
     border: int | None
     allowed: Ints
     """A mask for each given, of its piece alone, and then a mask of all pieces."""
@@ -136,15 +137,13 @@ def _offers(kinds: list[Kind]) -> tuple[Ints, Ints, list[float]]:
 
 
 def _segments(tiles: list[tuple[Tile, int]]) -> Ints:
-    table = np.zeros((2 * len(tiles), 6, 2), np.int64)
+    marks = np.zeros((6, 2 * len(tiles)), np.uint16)
     for index, (tile, turn) in enumerate(tiles):
-        for half in (0, 1):
-            shift = turn // 60 + 3 * half
-            for row, segment in enumerate(tile.segments):
-                sides = sum(1 << (edge + shift) % 6 for edge in segment.connections)
-                ends = HEAD * (segment.heads > 0) + TAIL * (segment.tails > 0)
-                table[2 * index + half, row] = sides, ends
-    return table
+        for number, segment in enumerate(tile.segments, 1):
+            mark = number << FLAG_BITS | HEAD * (segment.heads > 0) | TAIL * (segment.tails > 0)
+            for edge, half in product(segment.connections, (0, 1)):
+                marks[(edge + turn // 60 + 3 * half) % 6, 2 * index + half] = mark
+    return marks
 
 
 def _masks(bits: Ints) -> Ints:

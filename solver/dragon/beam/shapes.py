@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tabletop.puzzles.snap.tiles import faces_at
-from tabletop.solver.jit import kernel
+from tabletop.solver.jit import lean_kernel
 
 Ints = NDArray[Any]
 
@@ -39,6 +39,26 @@ class Shapes(NamedTuple):
     open_edges: Ints
 
 
+class _Grid(NamedTuple):
+    """The board as a flat array inside a frame of outside cells."""
+
+    order: Ints
+    faces: Ints
+    """Lying and upright, by side: the offsets of a domino's own cell and of the one it faces."""
+    steps: Ints
+    """From a cell to those that a domino may also cover."""
+    keys: Ints
+    """A random number for each cell. Their XOR tells shapes apart."""
+    came: Ints
+    queue: Ints
+
+
+class _Level(NamedTuple):
+    cells: Ints
+    facts: Ints
+    """For each shape: its key, its outline, and its first empty cell in `order`."""
+
+
 def build_shapes(
     rank: Ints, fixed: list[tuple[int, int, bool]], *, turning: bool, slack: int, most: int
 ) -> Shapes | None:
@@ -47,38 +67,29 @@ def build_shapes(
     It begins with the `fixed` dominoes (x, y, upright), and keeps at `most` so many shapes a level,
     with outlines at most `slack` longer than the shortest. None if the board has no tiling.
     """
-    height, width = rank.shape
-    pitch = width + 2
-    board = np.full((height + 2, pitch), _OUTSIDE, np.int8)
-    board[1:-1, 1:-1] = _LONE
-    rows, columns = np.divmod(np.argsort(rank, axis=None, kind="stable"), width)
-    order = (rows + 1) * pitch + columns + 1
-    faces = np.array(
-        [
-            [[y * pitch + x for x, y in face] for face in faces_at(6, 0, 0, rotation)]
-            for rotation in (0, 90)
-        ]
-    )
-    opening = np.array([((y + 1) * pitch + x + 1, up) for x, y, up in fixed], np.int64)
-    steps = np.array([1, -1, pitch, -pitch] if turning else [1, -1])
-    keys = np.random.default_rng(0).integers(1, 2**62, board.size)
-    moves, first_move = _grow(
-        board.ravel(), order, faces, opening.reshape(-1, 2), steps, keys, slack, most
-    )
-    if not len(moves):
+    board = np.pad(np.full(rank.shape, _LONE, np.int8), 1, constant_values=_OUTSIDE).ravel()
+    grid, pitch = _grid(rank, turning), rank.shape[1] + 2
+    if not _tile(board, grid):
         return None
-    shapes = moves[-1, TARGET] + 1
-    tilings, ahead = np.full(shapes, -np.inf), np.zeros((shapes, 3), np.int64)
-    _look_ahead(moves, tilings, ahead)
-    alive = np.isfinite(tilings[moves[:, TARGET]])
-    moves, first_move = moves[alive], np.concatenate(([0], np.cumsum(alive)))[first_move]
-    open_edges = ahead[:, MATCHES] - ahead[:, OPENS]
-    slots = max(1, int(open_edges.max()))
-    carries = np.full((len(moves), slots), -1, np.int16)
-    _assign_slots(
-        moves, carries, np.zeros((shapes, slots + 6), np.int32), np.zeros(2 * board.size, np.int64)
+    level, spare = (
+        _Level(np.empty((most, len(board)), np.int8), np.zeros((most, 3), np.int64)) for _ in "ab"
     )
-    return Shapes(moves, carries, first_move, tilings, ahead, open_edges)
+    level.cells[0] = board
+    offers, moves = np.empty((4 * most, 5), np.int64), np.empty((4 * most, _COLUMNS), np.int32)
+    levels: list[Ints] = []
+    first, shapes = 0, 1
+    for depth in range(rank.size // 2):
+        x, y, upright = fixed[depth] if depth < len(fixed) else (-1, -1, False)
+        offered = _offer_moves(level, shapes, grid, (y + 1) * pitch + x + 1, upright, offers)
+        ranked = offers[np.lexsort(offers[:offered, :2].T)]
+        made = _admit_moves(ranked, level, spare, grid, slack, moves)
+        if not made:
+            return None
+        levels.append(moves[:made].copy())
+        levels[-1][:, [SOURCE, TARGET]] += first, first + shapes
+        first, shapes = first + shapes, int(moves[made - 1, TARGET]) + 1
+        level, spare = spare, level
+    return _finish(np.concatenate(levels), np.cumsum([0, *map(len, levels)]), len(board))
 
 
 def cell_position(cell: int, width: int) -> tuple[int, int]:
@@ -87,9 +98,47 @@ def cell_position(cell: int, width: int) -> tuple[int, int]:
     return x - 1, y - 1
 
 
-@kernel
-def _pair_up(cells: Ints, start: int, steps: Ints, came: Ints, queue: Ints) -> bool:
+def _grid(rank: Ints, turning: bool) -> _Grid:
+    height, width = rank.shape
+    pitch, size = width + 2, (width + 2) * (height + 2)
+    rows, columns = np.divmod(np.argsort(rank, axis=None, kind="stable"), width)
+    return _Grid(
+        (rows + 1) * pitch + columns + 1,
+        np.array([faces_at(6, 0, 0, 0), faces_at(6, 0, 0, 90)]) @ (1, pitch),
+        np.array([1, -1, pitch, -pitch] if turning else [1, -1]),
+        np.random.default_rng(0).integers(1, 2**62, size),
+        np.full(size, -1),
+        np.empty(size, np.int64),
+    )
+
+
+def _finish(moves: Ints, first_move: Ints, cells: int) -> Shapes:
+    """Drop the moves into dead ends, and turn edge ids into slots."""
+    shapes = moves[-1, TARGET] + 1
+    tilings, ahead = np.full(shapes, -np.inf), np.zeros((shapes, 3), np.int64)
+    _look_ahead(moves, tilings, ahead)
+    alive = np.isfinite(tilings[moves[:, TARGET]])
+    moves, first_move = moves[alive], np.concatenate(([0], np.cumsum(alive)))[first_move]
+    open_edges = ahead[:, MATCHES] - ahead[:, OPENS]
+    slots = max(1, int(open_edges.max()))
+    carries = np.full((len(moves), slots), -1, np.int16)
+    edges = np.zeros((shapes, slots + 6), np.int32)
+    _assign_slots(moves, carries, edges, np.zeros(2 * cells, np.int64))
+    return Shapes(moves, carries, first_move, tilings, ahead, open_edges)
+
+
+@lean_kernel
+def _tile(cells: Ints, grid: _Grid) -> bool:
+    for cell in grid.order:
+        if cells[cell] == _LONE and not _pair_up(cells, cell, grid):
+            return False
+    return True
+
+
+@lean_kernel
+def _pair_up(cells: Ints, start: int, grid: _Grid) -> bool:
     """Give a lone cell a partner, by shifting partners along a path to another lone cell."""
+    steps, came, queue = grid.steps, grid.came, grid.queue
     queue[0] = start
     head, tail, end = 0, 1, -1
     while head < tail and end < 0:
@@ -117,16 +166,16 @@ def _pair_up(cells: Ints, start: int, steps: Ints, came: Ints, queue: Ints) -> b
     return end >= 0
 
 
-@kernel
-def _cover(cells: Ints, first: int, second: int, steps: Ints, came: Ints, queue: Ints) -> bool:
+@lean_kernel
+def _cover(cells: Ints, first: int, second: int, grid: _Grid) -> bool:
     """Cover two cells; False if the rest can no longer be tiled."""
-    widow, widower = first + steps[cells[first]], second + steps[cells[second]]
+    widow, widower = first + grid.steps[cells[first]], second + grid.steps[cells[second]]
     cells[widow] = cells[widower] = _LONE
     cells[first] = cells[second] = _COVERED
-    return widow == second or _pair_up(cells, widow, steps, came, queue)
+    return widow == second or _pair_up(cells, widow, grid)
 
 
-@kernel
+@lean_kernel
 def _branching_cell(cells: Ints, order: Ints, start: int, pitch: int) -> int:
     """An empty cell with only one way to be covered, or else the most hemmed in."""
     best, most_covered = -1, -1
@@ -144,96 +193,64 @@ def _branching_cell(cells: Ints, order: Ints, start: int, pitch: int) -> int:
     return best
 
 
-@kernel
-def _grow(
-    board: Ints,
-    order: Ints,
-    faces: Ints,
-    opening: Ints,
-    steps: Ints,
-    keys: Ints,
-    slack: int,
-    most: int,
-) -> tuple[Ints, Ints]:
-    """The moves level by level, dead ends included, with edge ids where the slots will be."""
-    levels, pitch = len(order) // 2, faces[1, 1, 0]
-    came, queue = np.full(len(board), -1), np.empty(len(board), np.int64)
-    first_move = np.zeros(levels + 1, np.int64)
-    moves = np.empty((4 * most, _COLUMNS), np.int32)
-    for cell in order:
-        if board[cell] == _LONE and not _pair_up(board, cell, steps, came, queue):
-            return moves[:0], first_move
-    cells, next_cells = (
-        np.empty((most + 1, len(board)), np.int8),
-        np.empty((most + 1, len(board)), np.int8),
-    )
-    # For each shape: its key, its outline, and its first empty cell in `order`.
-    facts, next_facts = np.zeros((most, 3), np.int64), np.zeros((most, 3), np.int64)
-    # For each move on offer: its key, outline, source, cell and whether it is upright.
-    offers = np.empty((4 * most, 5), np.int64)
-    ranks = np.empty(4 * most, np.int64)
-    _copy(cells[0], board)
-    shapes, first_shape, total = 1, 0, 0
-    for level in range(levels):
-        offered = 0
-        for shape in range(shapes):
-            here = cells[shape]
-            while here[order[facts[shape, 2]]] > _LONE:
-                facts[shape, 2] += 1
-            fixed = level < len(opening)
-            cell = (
-                opening[level, 0] if fixed else _branching_cell(here, order, facts[shape, 2], pitch)
-            )
-            for direction in range(len(steps)):
-                other = cell + steps[direction]
-                if here[other] > _LONE or (fixed and direction != 2 * opening[level, 1]):
-                    continue
-                corner, upright = min(cell, other), direction // 2
-                key, outline = facts[shape, 0] ^ keys[cell] ^ keys[other], facts[shape, 1]
-                for side in range(6):
-                    outline += -1 if here[corner + faces[upright, side, 1]] == _COVERED else 1
-                offers[offered, 0], offers[offered, 1], offers[offered, 2] = key, outline, shape
-                offers[offered, 3], offers[offered, 4] = corner, upright
-                ranks[offered] = (outline << 44) | (key >> 18)
-                offered += 1
-        if total + offered > len(moves):
-            moves = np.concatenate((moves, moves))
-        kept, last_key, tileable = 0, 0, False
-        for offer in np.argsort(ranks[:offered]):
-            key, outline, shape = offers[offer, 0], offers[offer, 1], offers[offer, 2]
-            corner, upright = offers[offer, 3], offers[offer, 4]
-            if key != last_key:
-                if kept == most or (kept and outline > next_facts[0, 1] + slack):
-                    break
-                last_key = key
-                _copy(next_cells[kept], cells[shape])
-                other = corner + (pitch if upright else 1)
-                tileable = _cover(next_cells[kept], corner, other, steps, came, queue)
-                next_facts[kept, 0], next_facts[kept, 1] = key, outline
-                next_facts[kept, 2] = facts[shape, 2]
-                kept += tileable
-            if tileable:
-                move = moves[total]
-                move[SOURCE], move[TARGET] = first_shape + shape, first_shape + shapes + kept - 1
-                move[CELL], move[UPRIGHT] = corner, upright
-                _describe_sides(move, cells[shape], faces[upright])
-                total += 1
-        if not kept:
-            return moves[:0], first_move
-        first_move[level + 1] = total
-        first_shape, shapes = first_shape + shapes, kept
-        cells, next_cells, facts, next_facts = next_cells, cells, next_facts, facts
-    return moves[:total], first_move
+@lean_kernel
+def _offer_moves(
+    level: _Level, shapes: int, grid: _Grid, fixed: int, fixed_upright: bool, offers: Ints
+) -> int:
+    """List each shape's moves: the new key and outline, the source, the cell, and if upright."""
+    offered = 0
+    for shape in range(shapes):
+        cells, facts = level.cells[shape], level.facts[shape]
+        while cells[grid.order[facts[2]]] > _LONE:
+            facts[2] += 1
+        cell = fixed or _branching_cell(cells, grid.order, facts[2], grid.faces[1, 1, 0])
+        for direction in range(len(grid.steps)):
+            other = cell + grid.steps[direction]
+            if cells[other] > _LONE or (fixed and direction != 2 * fixed_upright):
+                continue
+            corner, upright, outline = min(cell, other), direction // 2, facts[1]
+            for side in range(6):
+                outline += -1 if cells[corner + grid.faces[upright, side, 1]] == _COVERED else 1
+            offer = offers[offered]
+            offer[0], offer[1] = facts[0] ^ grid.keys[cell] ^ grid.keys[other], outline
+            offer[2], offer[3], offer[4] = shape, corner, upright
+            offered += 1
+    return offered
 
 
-@kernel
+@lean_kernel
+def _admit_moves(
+    offers: Ints, level: _Level, after: _Level, grid: _Grid, slack: int, moves: Ints
+) -> int:
+    """Fill the next level from offers sorted by outline and key. The slots hold edge ids."""
+    made, kept, last_key, tileable = 0, 0, 0, False
+    for index in range(len(offers)):
+        key, outline, shape = offers[index, 0], offers[index, 1], offers[index, 2]
+        corner, faces = offers[index, 3], grid.faces[offers[index, 4]]
+        if key != last_key:
+            if kept == len(after.cells) or (kept and outline > after.facts[0, 1] + slack):
+                break
+            _copy(after.cells[kept], level.cells[shape])
+            tileable = _cover(after.cells[kept], corner, corner + faces[1, 0], grid)
+            facts, last_key = after.facts[kept], key
+            facts[0], facts[1], facts[2] = key, outline, level.facts[shape, 2]
+            kept += tileable
+        if tileable:
+            move = moves[made]
+            move[SOURCE], move[TARGET] = shape, kept - 1
+            move[CELL], move[UPRIGHT] = corner, offers[index, 4]
+            _describe_sides(move, level.cells[shape], faces)
+            made += 1
+    return made
+
+
+@lean_kernel
 def _copy(target: Ints, source: Ints) -> None:
-    """Slice assignment is slower, and takes seconds to compile."""
     for index in range(len(source)):
         target[index] = source[index]
 
 
-@kernel
+@lean_kernel
 def _describe_sides(move: Ints, cells: Ints, faces: Ints) -> None:
     for side in range(6):
         own, facing = move[CELL] + faces[side, 0], move[CELL] + faces[side, 1]
@@ -242,7 +259,7 @@ def _describe_sides(move: Ints, cells: Ints, faces: Ints) -> None:
         move[SLOTS + side] = 2 * min(own, facing) + (abs(own - facing) > 1)
 
 
-@kernel
+@lean_kernel
 def _look_ahead(moves: Ints, tilings: NDArray[np.float64], ahead: Ints) -> None:
     """Sum up what is left after each shape: its tilings, and its connections by role."""
     tilings[-1] = 0.0
@@ -255,7 +272,7 @@ def _look_ahead(moves: Ints, tilings: NDArray[np.float64], ahead: Ints) -> None:
                 ahead[source, moves[index, ROLES + side]] += 1
 
 
-@kernel
+@lean_kernel
 def _assign_slots(moves: Ints, carries: Ints, edges: Ints, slot_of: Ints) -> None:
     """Number each shape's open edges from 0, and turn the moves' edge ids into those slots."""
     numbered = 0

@@ -7,10 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tabletop.puzzles.snap.tiles import Placement
-from tabletop.solver.dragon.beam.dragons import follow_dragons
+from tabletop.solver.dragon.beam.dragons import BLOCK, PAIRED_ROWS, follow_dragons
 from tabletop.solver.dragon.beam.kernels import (
     VIABLE,
     Children,
+    Scratch,
     States,
     build,
     drop_repeats,
@@ -31,7 +32,6 @@ from tabletop.solver.dragon.beam.shapes import (
 Ints = NDArray[Any]
 Floats = NDArray[np.floating[Any]]
 
-DRAGON_RISK = 0.5
 _CHILDREN_PER_STATE = 6
 _MOST_BUCKETS = 1 << 14
 
@@ -65,14 +65,12 @@ class Terrain:
         )
 
     @property
-    def frontier_rows(self) -> int:
-        return int(self.shapes.carries.shape[1]) * (2 if len(self.pieces.segments) else 1)
+    def slots(self) -> int:
+        return int(self.shapes.carries.shape[1])
 
     def bytes_needed(self, widths: list[int]) -> int:
         """The memory of a sweep with these widths."""
-        state = (
-            8 * len(self.pieces.on_offer) + 2 * self.frontier_rows + 4 * len(self.odds.counters) + 8
-        )
+        state = 8 * len(self.pieces.on_offer) + 4 * self.slots + 4 * len(self.odds.counters) + 8
         return max(widths) * (2 * state + 14 * _CHILDREN_PER_STATE + 20) + 10 * sum(widths)
 
 
@@ -91,8 +89,9 @@ class Sweep:
         self._spans[0, 1] = 1
         room = _CHILDREN_PER_STATE * width + 1024
         self._children = Children(*(np.empty(room, kind) for kind in ("f4", "u4", "u4", "u2")))
-        self._scratch, self._keys = np.empty((width, 2), np.uint64), np.empty(width, np.uint32)
+        self._scratch, self._keys = Scratch.for_width(width), np.empty(width, np.uint32)
         self._seen = np.zeros(min(_MOST_BUCKETS, 1 << width.bit_length()), np.uint64)
+        self._block = np.zeros((PAIRED_ROWS + terrain.slots, BLOCK), np.uint16)
         self._history: list[tuple[Ints, Ints, Ints]] = []
         self._survivor = 0
         self.sizes: list[int] = []
@@ -116,17 +115,17 @@ class Sweep:
             pieces.toggles, pieces.codes, terrain.costs, terrain.cost_of, self._gains,
         )  # fmt: skip
         survivor = 0
-        if len(pieces.segments):
+        if pieces.segments.size:
             follow_dragons(
                 shapes.moves, shapes.carries, shapes.open_edges, pieces.segments,
-                children, count, old, new, DRAGON_RISK,
+                level, children, count, old, new, self._block,
             )  # fmt: skip
             survivor = int(new.sums[0, :count].argmax())
             if new.sums[0, survivor] < VIABLE:
                 return 0
         drop_repeats(
             shapes.moves[first, TARGET], shapes.moves[last - 1, TARGET], self._spans,
-            shapes.open_edges, shapes.carries.shape[1], new, self._keys, self._seen,
+            shapes.open_edges, new, self._keys, self._seen,
         )  # fmt: skip
         _, moves, parents, laid = children
         self._history.append((moves[:count].copy(), parents[:count].copy(), laid[:count].copy()))
@@ -158,7 +157,8 @@ def _states(terrain: Terrain, width: int) -> States:
     width = (width | 255) + 41
     return States(
         np.zeros((len(terrain.pieces.on_offer), width), np.uint64),
-        np.zeros((terrain.frontier_rows, width), np.uint16),
+        np.zeros((terrain.slots, width), np.uint16),
+        np.zeros((terrain.slots if terrain.pieces.segments.size else 0, width), np.uint16),
         np.zeros((len(terrain.odds.counters), width), np.int32),
         np.zeros((2, width), np.float32),
     )
