@@ -10,7 +10,7 @@ from tabletop.puzzles.errors import InputError, unknown
 from tabletop.puzzles.game import View
 from tabletop.puzzles.text import Document, FilePath, Line, read_document
 
-_GAME_LINE = re.compile(r"game(?: ?[:=] ?| )(.*)", re.IGNORECASE)
+_GAME_LINE = re.compile(r"game(?: ?[:=][ ,;]*|[ ,;]+)(.*)", re.IGNORECASE)
 
 
 def parse_position(text: str, source: str = "", folder: FilePath = ".") -> View[Any]:

@@ -9,6 +9,7 @@ from rich.text import Text
 
 from tabletop.cli.dragon.drawing import table_drawing
 from tabletop.cli.dragon.picture import picture_key, table_picture, tiles_picture
+from tabletop.cli.game.verdicts import by_player
 from tabletop.cli.output import printable
 from tabletop.cli.svg import Svg
 from tabletop.puzzles.errors import InputError, quoted
@@ -43,7 +44,7 @@ def state_drawing(states: Sequence[TableState]) -> Svg:
     state = states[-1]
     was_laid = len(states) > 1 and states[-2].table != state.table
     marks = {state.table.laid[-1][1]: "new"} if was_laid else {}
-    scores = ", ".join(map("{} {}".format, state.players, state.scores))
+    scores = by_player(state.players, state.scores)
     title = f"{_TITLES[state.mover.game]} after move {len(states) - 1}: {scores}"
     captions = [*state.events, *_facts(state.mover)]
     hands = list(_open_hands(state))
@@ -52,7 +53,7 @@ def state_drawing(states: Sequence[TableState]) -> Svg:
 
 def view_picture(view: TableView, moves: Sequence[TableMove] = ()) -> Text:
     laid, marks, notes = _with_moves(view, moves)
-    parts = [table_picture(laid, marks, margin=1)] if laid else _lines("The table is empty.")
+    parts = [table_picture(laid, marks)] if laid else _lines("The table is empty.")
     parts += _lines(*picture_key(tile for tile, _ in laid), *notes, *_facts(view))
     if view.hand:
         parts += [*_lines("", _hand_heading(view)), tiles_picture(view.hand)]
@@ -159,17 +160,17 @@ def _hand_heading(view: TableView) -> str:
 def _facts(view: TableView) -> Iterator[str]:
     """What everyone at the table knows, beside the tiles."""
     if isinstance(view, SnapView):
-        held = "" if view.options.draw_one else f" In hand: {_by_player(view, view.hand_sizes)}."
+        held = (
+            ""
+            if view.options.draw_one
+            else f" In hand: {by_player(view.players, view.hand_sizes)}."
+        )
         yield f"Tiles in the stack: {view.stack_size}.{held}"
     elif isinstance(view, DoubleSnapView):
-        yield f"Stacks: {_by_player(view, view.tiles_left)}."
+        yield f"Stacks: {by_player(view.players, view.tiles_left)}."
     elif isinstance(view, ParadeView):
-        colors = _by_player(view, [COLOR_NAMES[color] for color in view.colors])
+        colors = by_player(view.players, [COLOR_NAMES[color] for color in view.colors])
         yield f"Tiles in the stack: {len(view.unseen)}. Colors: {colors}."
-
-
-def _by_player(view: TableView, values: Sequence[object]) -> str:
-    return ", ".join(map("{} {}".format, view.players, values))
 
 
 def _lines(*lines: str) -> list[Text]:

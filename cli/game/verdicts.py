@@ -18,6 +18,10 @@ def listed(names: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
+def by_player(players: Sequence[str], values: Sequence[object]) -> str:
+    return ", ".join(map("{} for {}".format, values, players))
+
+
 def score_name(game: str) -> str:
     return _SCORE_NAMES.get(game, "points")
 
@@ -31,8 +35,7 @@ def fault_line(verdict: Verdict) -> str:
 
 def standing(game: str, state: State[Any]) -> str:
     """The scores, and whose turn it is or how the game ended."""
-    scores = ", ".join(map("{} {}".format, state.players, state.scores))
-    summary = f"{score_name(game).capitalize()}: {scores}."
+    summary = f"{score_name(game).capitalize()}: {by_player(state.players, state.scores)}."
     if state.to_move is not None:
         return f"{summary} {state.players[state.to_move]} to move."
     assert state.outcome is not None

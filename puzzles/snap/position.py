@@ -36,7 +36,7 @@ _EXAMPLES = {
     "colors": "R G",
 }
 _KEY = re.compile(
-    r"(tiles[ _-]left|tiles|table|hand|options|players|colors)(?: ?[:=][ ,]*|[ ,]+|$)(.*)",
+    r"(tiles[ _-]left|tiles|table|hand|options|players|colors)(?: ?[:=][ ,;]*|[ ,;]+|$)(.*)",
     re.IGNORECASE | re.ASCII,
 )
 _ENDS_IN_NUMBER = re.compile(r".*\d°?")
@@ -174,7 +174,7 @@ def _players(game: str, count: int) -> tuple[str, ...]:
     counts = GAMES[game].player_counts
     if count not in counts:
         raise InputError(f"{game} takes {counts[0]} to {counts[-1]} players, not {count}")
-    return ("You", *(f"Player {seat + 1}" for seat in range(1, count)))
+    return ("you", "the next player", "the third player", "the fourth player")[:count]
 
 
 def _snap_view(text: str, seen: dict[str, Any]) -> SnapView:

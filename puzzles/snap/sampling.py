@@ -22,7 +22,6 @@ from tabletop.puzzles.snap.tiles import ROTATIONS, Placement, Tile, color_of
 T = TypeVar("T")
 
 _PLAYERS = ("North", "East", "South", "West")
-_EXTRA_TILES = (0, 1, 2, 3, 5, 8, 8, 12, 12, 16, 24)
 _OPTION_CHANCE = 0.35
 _WHIM_CHANCE = 0.15
 _KEEP_CHANCE = 0.2
@@ -41,7 +40,7 @@ class TableSampler(Sampler[TableMove]):
         switches = game.options_type.__struct_fields__
         chosen = {name: rng.random() < _OPTION_CHANCE for name in switches}
         has_hands = game.name == "snap" and not chosen["draw_one"]
-        count = len(players) * (HAND_SIZE if has_hands else 1) + 1 + rng.choice(_EXTRA_TILES)
+        count = len(players) * (HAND_SIZE if has_hands else 1) + 1
         colors = rng.choice(("RGY", "GRY", "RGY", "YGR"))
         setup = setup_of(game.name, sample_tiles(count, rng), colors[: len(players)])
         return Record(game.name, players, setup, game.options_type(**chosen))

@@ -87,7 +87,7 @@ class SnapJudge(Judge[SnapView]):
         return sum(view.hand_sizes) - view.hand_sizes[view.seat]
 
     def _if_left(self, chance: Opening, openings: Sequence[Opening]) -> float:
-        """A chance's gain, times the odds that no opponent holds a tile that scores on its cells."""
+        """A chance's gain, times the odds that no opponent can score on its cells first."""
         cells = cells_of(chance.site)
         takers = {each.tile for each in openings if cells & cells_of(each.site)} & self._unseen
         return chance.gain * none_drawn(len(takers), len(self._unseen), self._held_by_rivals)

@@ -94,7 +94,7 @@ def _can_close(table: Table, site: Site) -> bool:
 
 
 def _changed_cells(laying: Laying, table: Table) -> set[Cell]:
-    """Beside the tile, at the ends of dragons that it extends or doubles, around those it closes."""
+    """Beside the tile and the dragons that it closes; at the ends of those it joins or doubles."""
     around = {laying.tile.name}.union(*(d.tiles for d in laying.dragons if d.closed))
     dragons: Iterable[Dragon] = laying.dragons
     if laying.tile.tiger:

@@ -127,8 +127,7 @@ class DoubleSnapState(TableState):
     def _finish(self) -> Outcome | None:
         if all(self.stacks):
             return None
-        (winner,) = self._leaders()
-        return Outcome(OUT_OF_TILES, (winner,), f"{self.players[winner]} has no tiles left")
+        return Outcome(OUT_OF_TILES, self._leaders(), "the winner has no tiles left")
 
     def _leaders(self) -> tuple[int, ...]:
         return best_seats([-left for left in self.scores])

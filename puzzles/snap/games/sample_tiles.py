@@ -23,7 +23,7 @@ class _Style:
     misfit_chance: float = 0
     """How often a tile is blue all round, so that it fits only its like."""
     slow_start: bool = False
-    """Whether the first hand is all misfits."""
+    """Whether the first hand is all misfits, in a game with no tile to spare."""
 
 
 _STYLES = (
@@ -42,11 +42,13 @@ _STYLES = (
     _Style("RG", 0, (1, 1, 2), knob_chance=0, sizes=(1, 2)),  # Ties, and dragons to break them.
 )
 _LONG_SIDES = (0, 1, 3, 4), (3, 4, 0, 1)
+_EXTRA_TILES = (0, 1, 2, 3, 5, 8, 8, 12, 12, 16, 24)
 _SPARE_END_CHANCE = 0.15
 
 
-def sample_tiles(count: int, rng: Random) -> list[Tile]:
+def sample_tiles(at_least: int, rng: Random) -> list[Tile]:
     style = rng.choice(_STYLES)
+    count = at_least + (0 if style.slow_start else rng.choice(_EXTRA_TILES))
     signs = ("+", "-") if rng.random() < style.knob_chance else ("",)
     return [_tile(number, style, signs, rng) for number in range(1, count + 1)]
 
