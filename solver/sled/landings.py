@@ -53,7 +53,7 @@ def _mats_after() -> Ints:
     after = np.zeros_like(mat)
     for bit, weight in enumerate((25, 5, 1)):
         after += weight * np.where(targets >> bit & 1, value, mat // weight % 5)
-    return after.astype(np.int32)
+    return np.array(after, np.int32)
 
 
 class Landings(NamedTuple):

@@ -14,7 +14,7 @@ from tabletop.solver.result import EngineError, Result, Status
 from tabletop.solver.settings import Settings
 from tabletop.solver.sled.bounds import ROW_COST, TURN_COST, build_bounds, cost_of
 from tabletop.solver.sled.landings import build_landings
-from tabletop.solver.sled.model_deck import Deck
+from tabletop.solver.sled.model_deck import Amount, Deck
 from tabletop.solver.sled.model_turn import Flag, Moment, Turn
 from tabletop.solver.sled.plan import Plan, check_trial, replayed
 from tabletop.solver.sled.rides import Ride, rides_by_turn
@@ -48,18 +48,18 @@ class TurnVariables:
 
     racing: cp_model.IntVar
     """Whether the turn is played. After the finish no card is played and nothing changes."""
-    cards: cp_model.LinearExprT
+    cards: Amount
     """How many cards are played."""
-    left: cp_model.LinearExprT
-    right: cp_model.LinearExprT
-    brake: cp_model.LinearExprT
+    left: Amount
+    right: Amount
+    brake: Amount
     """The values of the dogs and the brake, once the cards are down."""
-    speed: cp_model.LinearExprT
+    speed: Amount
     """Without the bonus."""
     bonus: cp_model.IntVar
     dents: cp_model.IntVar
     """At the end of the turn."""
-    ends_on: Callable[[str], cp_model.LinearExprT]
+    ends_on: Callable[[str], Amount]
     """For a space such as "3/4.2": 1 if the turn ends there, else 0."""
 
 
@@ -140,7 +140,7 @@ class RaceModel:
             dogs_hold_cards=[fact(card is not None) for card in sled.kept or ()],
         )
 
-    def _objective(self, last: Moment) -> cp_model.LinearExprT:
+    def _objective(self, last: Moment) -> Amount:
         """The same cost as `cost_of`, so that one proof settles all three levels."""
         turns = sum(turn.racing for turn in self._turns)
         past_line = sum(
@@ -152,7 +152,7 @@ class RaceModel:
         return cost_of(0, 0, 0) + TURN_COST * turns - ROW_COST * past_line + last.dents
 
     def _variables_of(self, turn: Turn) -> TurnVariables:
-        def ends_on(label: str) -> cp_model.LinearExprT:
+        def ends_on(label: str) -> Amount:
             return turn.ends.get(self._course.space_named(label), self.model.new_constant(0))
 
         mat = turn.left, turn.right, turn.brake

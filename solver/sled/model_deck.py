@@ -8,7 +8,7 @@ from tabletop.puzzles.snow_tails.moves import HAND_SIZE
 from tabletop.puzzles.snow_tails.sled import Sled
 from tabletop.solver.cpsat import cp_model
 
-Amount = cp_model.LinearExprT
+Amount = cp_model.LinearExpr | int
 Counts = dict[int, Amount]
 """How many cards there are of each value."""
 

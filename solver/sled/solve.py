@@ -1,7 +1,6 @@
 """The best plan for a time trial: fewest turns, then furthest past the line, then fewest dents."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from tabletop.puzzles.snow_tails.course import Course
 from tabletop.puzzles.snow_tails.moves import WRECKING_DENTS
@@ -36,12 +35,11 @@ def plan_race(
     }
     starts = {each: start_of(record) for each, record in records.items()}
     result = _solve(list(starts.values()), max_dents, settings)
-    plan = result.answer
-    if plan is None:
-        return replace(result, answer=None)
-    best = next(each for each, start in starts.items() if start is plan.states[0])
-    record = records[best].with_moves(*plan.moves)
-    return replace(result, answer=RacePlan(plan.moves, plan.states, best, record))
+    whole = None
+    if plan := result.answer:
+        best = next(each for each, start in starts.items() if start is plan.states[0])
+        whole = RacePlan(plan.moves, plan.states, best, records[best].with_moves(*plan.moves))
+    return Result(**vars(result) | {"answer": whole})
 
 
 def plan_from(

@@ -111,7 +111,7 @@ class Sweep:
         states = self._tree.states[start:end]
         dents, mats = states >> bits.DENTS_AT & DENTS_MASK, states >> bits.MAT_AT & bits.MAT_MASK
         to_go = self._trial.bounds[states >> bits.SPACE_AT, dents, mats]
-        return to_go.astype(np.int64) + turns * TURN_COST
+        return np.array(to_go + turns * TURN_COST, np.int64)
 
     def _thin(self, start: int, turns: int) -> None:
         tree, end = self._tree, self._size

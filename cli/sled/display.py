@@ -1,0 +1,82 @@
+"""How the `game` commands show a race, and read its moves."""
+
+from collections.abc import Sequence
+
+from rich.text import Text
+
+from tabletop.cli.output import printable
+from tabletop.cli.sled.drawing import Caption, scene_drawing
+from tabletop.cli.sled.picture import STYLES, scene_picture
+from tabletop.cli.sled.scene import SLED_LETTERS, race_scene, view_scene
+from tabletop.cli.sled.typed_moves import move_text, typed_move
+from tabletop.cli.svg import Svg
+from tabletop.puzzles.snow_tails.cards import listed
+from tabletop.puzzles.snow_tails.moves import Move
+from tabletop.puzzles.snow_tails.race import Race
+from tabletop.puzzles.snow_tails.view import SledView
+from tabletop.puzzles.snow_tails.wording import ORDINALS, counted
+
+__all__ = [
+    "move_text",
+    "state_drawing",
+    "state_picture",
+    "typed_move",
+    "view_drawing",
+    "view_picture",
+]
+
+TURNS_KEY = "A number marks the end of each turn; a gold ring means that it took a dent."
+
+
+def state_picture(state: Race) -> Text:
+    lines = [Text(printable(text), STYLES[player]) for text, player in _standings(state)]
+    return Text("\n").join([scene_picture(race_scene([state])), *lines])
+
+
+def state_drawing(states: Sequence[Race]) -> Svg:
+    last = states[-1]
+    stage = last.outcome.reason if last.outcome else f"round {last.round}"
+    key: list[Caption] = [(TURNS_KEY, None)] if len(states) > 1 else []
+    title = f"Snow Tails on {last.course.name}: {stage}"
+    return scene_drawing(race_scene(states), title, [*_standings(last), *key])
+
+
+def view_picture(view: SledView, moves: Sequence[Move] = ()) -> Text:
+    return Text("\n").join([scene_picture(view_scene(view, moves)), Text(_own_line(view))])
+
+
+def view_drawing(view: SledView, moves: Sequence[Move] = ()) -> Svg:
+    scene = view_scene(view, moves)
+    choices = zip(moves, reversed(scene.trails), strict=True)
+    captions: list[Caption] = [
+        (f"{rank}. {view.describe(move)}", trail.color)
+        for rank, (move, trail) in enumerate(choices, 1)
+    ]
+    title = f"Snow Tails on {view.course.name}"
+    return scene_drawing(scene, title, [(_own_line(view), 0), *captions])
+
+
+def _standings(race: Race) -> list[tuple[str, int]]:
+    lines = []
+    for player, name in enumerate(race.players):
+        view = race.view(player)
+        if player in race.finishers:
+            rank = f"finished {ORDINALS[race.finishers.index(player)]}"
+        else:
+            rank = ORDINALS[view.place - 1]
+        lines.append((f"{SLED_LETTERS[player]} {name}: {_condition(view, rank)}", player))
+    return lines
+
+
+def _own_line(view: SledView) -> str:
+    rivals = " R is a rival." if view.rivals else ""
+    return f"@ You: {_condition(view, ORDINALS[view.place - 1])}.{rivals}"
+
+
+def _condition(view: SledView, rank: str) -> str:
+    if view.space is None:
+        return "wrecked"
+    left, right, brake = view.mat
+    where = view.course.spaces[view.space].label
+    mat = f"dogs {left} and {right}, brake {brake}"
+    return f"{rank}, at {where}; {mat}; {counted(view.dents, 'dent')}; hand {listed(view.hand)}"
