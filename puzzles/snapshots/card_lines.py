@@ -8,8 +8,8 @@ from dataclasses import replace
 from tabletop.puzzles.errors import InputError
 from tabletop.puzzles.limits import MAX_CARDS, MAX_LINE_LENGTH, MAX_NAME_LENGTH, check_limit
 from tabletop.puzzles.snapshots.card_text import CARD_WORDS, parse_card_text, starts_like_card
-from tabletop.puzzles.snapshots.cards import Card
-from tabletop.puzzles.text import parse_integer
+from tabletop.puzzles.snapshots.cards import Attraction, Card, Ticket
+from tabletop.puzzles.text import as_typed, parse_integer
 
 _COPIES = re.compile(r"\s*(\d+) ?[x×*][\s,]+(.*)", re.IGNORECASE | re.DOTALL)
 _NUMBERS = re.compile(r" #\d{1,4}")
@@ -23,6 +23,25 @@ def parse_card_line(line: str) -> list[Card]:
     if name.strip().casefold() in CARD_WORDS and not starts_like_card(split_copies(text)[1]):
         name, text = "", line  # As in "attraction: AZ".
     return copies_of(name, text, copies)
+
+
+def parse_visit(line: str) -> list[Card]:
+    """The same for attractions given by their states alone: `NY` or `Yellowstone: WY,MT,ID`."""
+    copies, line = split_copies(as_typed(line))
+    name, _, states = line.rpartition(":")
+    text = states if starts_like_card(states) else f"attraction {states}"
+    cards = copies_of(name.strip() or " ".join(states.split())[:MAX_NAME_LENGTH], text, copies)
+    if not isinstance(cards[0], Attraction):
+        raise InputError("this is not an attraction; give its states, as in 'WY,MT,ID'")
+    return cards
+
+
+def parse_ticket(line: str) -> list[Card]:
+    """The same for tickets only."""
+    cards = parse_card_line(as_typed(line))
+    if not isinstance(cards[0], Ticket):
+        raise InputError("this is not a ticket; give a train, plane or boat")
+    return cards
 
 
 def copies_of(name: str, text: str, copies: int = 1) -> list[Card]:

@@ -11,7 +11,7 @@ from tabletop.puzzles.errors import IllegalMoveError, InputError
 from tabletop.puzzles.game import Game, Outcome, State
 from tabletop.puzzles.snapshots.board import HAWAII, NAMES, STATES, distances, parse_space
 from tabletop.puzzles.snapshots.card_lines import parse_cards
-from tabletop.puzzles.snapshots.cards import AirportClosed, Attraction, Card, Ticket
+from tabletop.puzzles.snapshots.cards import AirportClosed, Attraction, Card, Ticket, counted
 from tabletop.puzzles.snapshots.checks import Traveler, Turn, checked_turn, stops
 from tabletop.puzzles.snapshots.moves import (
     GAME,
@@ -56,11 +56,12 @@ class TripState(State[Move]):
     @cached_property
     def outcome(self) -> Outcome | None:
         need = self.options.need
+        goal = counted(need, "attraction")
         for player, traveler in enumerate(self.travelers):
             if len(traveler.played) >= need:
-                return Outcome("won", (player,), f"{traveler.name} has played {attractions(need)}")
+                return Outcome("won", (player,), f"{traveler.name} has played {goal}")
         if not any(map(self._has_enough_attractions, self.travelers)):
-            return Outcome("too-few", (), f"too few cards are left to play {attractions(need)}")
+            return Outcome("too-few", (), f"too few cards are left to play {goal}")
         if not any(map(self._can_play_a_card, self.travelers)):
             return Outcome("stuck", (), "nobody holds a card that they can ever play")
         return None
@@ -160,10 +161,6 @@ class TripState(State[Move]):
             else isinstance(card, Attraction) and any(state in by_car for state in card.states)
             for card in traveler.hand
         )
-
-
-def attractions(count: int) -> str:
-    return f"{count} attraction{'s' * (count != 1)}"
 
 
 def starting_spaces(setup: Setup, players: int) -> tuple[str, ...]:

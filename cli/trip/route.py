@@ -1,0 +1,65 @@
+"""`tabletop trip route`."""
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from tabletop.cli.command import INPUT_FILE, command
+from tabletop.cli.trip.itineraries import answer, trip_options
+from tabletop.puzzles.errors import InputError, quoted
+
+if TYPE_CHECKING:
+    from tabletop.puzzles.snapshots import Card
+
+
+@command(
+    "route",
+    'trip route --from CA --visit NY --visit "Yellowstone: WY,MT,ID" --ticket "train 3"',
+    "trip route my-hand.deck --from Texas --need 3 --svg trip.svg",
+)
+@click.argument("cards", required=False, type=INPUT_FILE)
+@click.option(
+    "--visit",
+    "visits",
+    multiple=True,
+    metavar="STATES",
+    help="Add an attraction, played in any one of these states; it may start with 'Name:'.",
+)
+@click.option(
+    "--ticket", "tickets", multiple=True, metavar="CARD", help="Add a ticket, such as 'train 3'."
+)
+@click.option("--need", type=int, metavar="K", help="Play any K attractions (default: all).")
+@trip_options
+def route_command(
+    cards: str | None,
+    visits: Sequence[str],
+    tickets: Sequence[str],
+    need: int | None,
+    start: str,
+    four_corners: bool,
+    **how: Any,
+) -> int:
+    """The shortest trip with the cards at hand: those in the file CARDS, and any added."""
+    from tabletop.puzzles.snapshots import Deck, read_deck
+    from tabletop.puzzles.snapshots.card_lines import parse_ticket, parse_visit
+    from tabletop.puzzles.snapshots.cards import counted
+    from tabletop.solver.trip import Trip
+
+    deck = Deck(()) if cards is None else read_deck(cards)
+    added = _each("--visit", visits, parse_visit) + _each("--ticket", tickets, parse_ticket)
+    trip = Trip.route(start, [*deck.cards, *added], need=need, four_corners=four_corners)
+    notes = list(deck.notes)
+    if blocks := len(trip.cards) - len(trip.attractions) - len(trip.tickets):
+        notes.append(f"a solo trip has no use for {counted(blocks, 'weather or airport card')}")
+    return answer(trip, notes, **how)
+
+
+def _each(option: str, values: Sequence[str], parse: "Callable[[str], list[Card]]") -> "list[Card]":
+    cards = []
+    for value in values:
+        try:
+            cards += parse(value)
+        except InputError as error:
+            raise error.within(f"{option} {quoted(value)}") from None
+    return cards

@@ -1,0 +1,27 @@
+"""CP-SAT as an engine of `solve`."""
+
+from tabletop.solver.budget import Budget
+from tabletop.solver.result import EngineError, Status
+from tabletop.solver.trip.models.route_model import RouteModel
+from tabletop.solver.trip.models.turn_model import TurnModel
+from tabletop.solver.trip.progress import Progress
+from tabletop.solver.trip.trip import Trip, cost
+
+
+def improve(trip: Trip, progress: Progress, budget: Budget) -> None:
+    """Find and prove the best itinerary. The one in `progress` sets the horizon."""
+    assert progress.best is not None
+    budget.report("building the CP-SAT model")
+    model = RouteModel(trip) if trip.is_route else TurnModel(trip, progress.best.turns)
+    model.model.add_linear_constraint(model.turns, progress.bound, progress.best.turns)
+    result = model._solve_within(budget)
+    if result.answer is None:
+        if result.status is Status.IMPOSSIBLE or result.bound is not None:
+            raise EngineError("CP-SAT finds no itinerary where one is known")
+        return
+    if result.status is Status.OPTIMAL and cost(result.answer) > cost(progress.best):
+        raise EngineError("CP-SAT's optimum is worse than a known itinerary")
+    progress.offer(result.answer, "cpsat")
+    progress.raise_bound(result.bound or 0)
+    if result.status is Status.OPTIMAL:
+        progress.prove("cpsat")

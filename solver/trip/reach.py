@@ -1,0 +1,130 @@
+"""Which attractions can be played at all, when every card is at hand.
+
+A car reaches every space but Hawaii, so only the crossing to or from it can fail.
+"""
+
+from dataclasses import dataclass
+
+from tabletop.puzzles.snapshots.board import HAWAII, distances, road
+from tabletop.puzzles.snapshots.cards import Attraction, Ticket, counted, label
+from tabletop.puzzles.snapshots.moves import Move
+from tabletop.solver.clock import start_up
+from tabletop.solver.trip.trip import Itinerary, Trip
+
+MOST_NAMED = 12
+
+
+@dataclass(frozen=True)
+class Reach:
+    """The attractions on the start's side of the sea and across it, and the ways over."""
+
+    near: tuple[Attraction, ...]
+    overseas: tuple[Attraction, ...]
+    crossing: Ticket | None
+    """A one-way ticket over. With it, everything can be played."""
+    round_trips: dict[Attraction, Ticket]
+    """Without one, the most overseas attractions that can each have a round trip."""
+
+    @property
+    def playable(self) -> int:
+        return len(self.near) + len(self.overseas if self.crossing else self.round_trips)
+
+
+def reach_of(trip: Trip) -> Reach:
+    by_car = frozenset(distances(trip.start, trip.options.four_corners))
+    near = tuple(card for card in trip.attractions if card.states & by_car)
+    overseas = tuple(card for card in trip.attractions if not card.states & by_car)
+    landings = {
+        ticket: frozenset().union(*map(ticket.destinations, by_car)) - by_car
+        for ticket in trip.tickets
+        if overseas and ticket.vehicle != "train"
+    }
+    crossing = next((card for card in landings if landings[card] and not card.round_trip), None)
+    return Reach(near, overseas, crossing, {} if crossing else _matched(overseas, landings))
+
+
+def why_impossible(trip: Trip, reach: Reach) -> str:
+    """The cause, for a trip that needs more than `reach.playable`."""
+    need, playable = trip.options.need, reach.playable
+    if playable == len(trip.attractions):
+        return (
+            f"only {counted(playable, 'attraction')} can be played, not {need}: there are no more"
+        )
+    names = ", ".join(map(label, reach.overseas[:MOST_NAMED]))
+    if len(reach.overseas) > MOST_NAMED:
+        names += f" and {len(reach.overseas) - MOST_NAMED} more"
+    way = "leaves Hawaii" if trip.start == HAWAII else "goes to Hawaii"
+    if reach.round_trips:
+        cause = f"no one-way ticket {way}, and round trips cover only {len(reach.round_trips)} of"
+    else:
+        cause = f"no ticket {way} for"
+    return f"{cause} {names}; {counted(playable, 'attraction')} can be played, not {need}"
+
+
+def nearest_first(trip: Trip, reach: Reach) -> Itinerary:
+    """A quick route that is not short: drive to the nearest attraction, and cross last."""
+    tour = _Tour(trip)
+    tour.visit_all(reach.near)
+    if reach.crossing and tour.missing:
+        tour.cross(reach.crossing)
+        tour.visit_all(reach.overseas)
+    for attraction, ticket in list(reach.round_trips.items())[: tour.missing]:
+        tour.cross(ticket, attraction)
+    return Itinerary(trip, tuple(tour.moves))
+
+
+def _matched(
+    overseas: tuple[Attraction, ...], landings: dict[Ticket, frozenset[str]]
+) -> dict[Attraction, Ticket]:
+    pairs = [(a, ticket) for a in overseas for ticket in landings if a.states & landings[ticket]]
+    if not pairs:
+        return {}
+    with start_up:
+        import networkx as nx
+
+    # Whole numbers hash alike in every run, so the matching does not vary.
+    cards: list[Attraction | Ticket] = [*overseas, *landings]
+    number = {card.name: index for index, card in enumerate(cards)}
+    graph = nx.Graph((number[first.name], number[second.name]) for first, second in pairs)
+    matching = nx.bipartite.hopcroft_karp_matching(graph, {number[a.name] for a, _ in pairs})
+    return {a: ticket for a, ticket in pairs if matching.get(number[a.name]) == number[ticket.name]}
+
+
+class _Tour:
+    def __init__(self, trip: Trip) -> None:
+        self.moves: list[Move] = []
+        self.missing = trip.options.need
+        self._space = trip.start
+        self._corners = trip.options.four_corners
+
+    def visit_all(self, cards: tuple[Attraction, ...]) -> None:
+        left = list(cards)
+        while left and self.missing:
+            wanted = frozenset().union(*(card.states for card in left))
+            goal = next(space for space in distances(self._space, self._corners) if space in wanted)
+            card = next(card for card in left if goal in card.states)
+            left.remove(card)
+            if self._drive(goal):
+                self.moves[-1] = Move(drive=goal, visit=card.name)
+            else:
+                self.moves.append(Move(stay=True, visit=card.name))
+            self.missing -= 1
+
+    def cross(self, ticket: Ticket, attraction: Attraction | None = None) -> None:
+        by_car = distances(self._space, self._corners)
+        origin, landing = next(
+            (origin, landing)
+            for origin in by_car
+            for landing in sorted(ticket.destinations(origin))
+            if landing not in by_car and (attraction is None or landing in attraction.states)
+        )
+        self._drive(origin)
+        visit = attraction.name if attraction else ""
+        self.moves.append(Move(ticket=ticket.name, to=landing, visit=visit))
+        self._space = origin if ticket.round_trip else landing
+
+    def _drive(self, goal: str) -> int:
+        spaces = road(self._space, goal, self._corners)
+        self.moves += [Move(drive=space) for space in spaces]
+        self._space = goal
+        return len(spaces)

@@ -1,0 +1,50 @@
+"""Ever wider sweeps, until one proves its answer."""
+
+from tabletop.solver.budget import Budget
+from tabletop.solver.trip.progress import Progress
+from tabletop.solver.trip.search.problem import Encoding
+from tabletop.solver.trip.search.sweep import Sweep, UnfinishedError
+from tabletop.solver.trip.search.table import MOST_ATTRACTIONS, with_table
+from tabletop.solver.trip.trip import Trip
+
+_FIRST_WIDTH = 32
+_GROWTH = 6
+_WORK_BEFORE_A_TABLE = 150_000
+
+
+def search(
+    trip: Trip,
+    progress: Progress,
+    budget: Budget,
+    *,
+    work: int | None = None,
+    any_one: bool = False,
+) -> None:
+    """Improve `progress` until it is proved or the budget ends.
+
+    It also ends after the first sweep past `work`, and with `any_one` once there is an itinerary.
+    """
+    encoding, width = Encoding(trip), _FIRST_WIDTH
+    wants_table = fits_a_table(trip)
+    try:
+        while not progress.proved and (work is None or budget.work < work):
+            if any_one and progress.best is not None:
+                return
+            budget.report(progress.summary())
+            if wants_table and budget.work > _WORK_BEFORE_A_TABLE:
+                encoding, width, wants_table = with_table(trip, budget), _FIRST_WIDTH**2, False
+            sweep = Sweep(encoding, width, progress.best, budget)
+            progress.offer(sweep.run(), "search")
+            if sweep.dropped_bound is None:
+                progress.prove("search")
+            else:
+                progress.raise_bound(sweep.dropped_bound)
+            width *= _GROWTH
+    except UnfinishedError as error:
+        progress.obstacle = str(error)
+    except MemoryError:
+        progress.obstacle = "the search ran out of memory"
+
+
+def fits_a_table(trip: Trip) -> bool:
+    return trip.is_route and len(trip.attractions) <= MOST_ATTRACTIONS
