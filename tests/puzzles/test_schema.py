@@ -1,0 +1,22 @@
+import json
+
+from tabletop.puzzles.catalog import GAME_NAMES
+from tabletop.puzzles.schema import record_schema
+from tests.support import ROOT
+
+
+def test_the_schema_in_the_docs_is_current():
+    """To renew it: python -m tabletop.puzzles.schema > docs/record.schema.json"""
+    stored = json.loads((ROOT / "docs" / "record.schema.json").read_text(encoding="utf-8"))
+    assert stored == record_schema()
+
+
+def test_each_game_points_to_its_own_types():
+    schema = record_schema()
+    moves = {}
+    for name, rule in zip(GAME_NAMES, schema["allOf"], strict=True):
+        reference = rule["then"]["properties"]["moves"]["items"]["$ref"]
+        moves[name] = schema["$defs"][reference.removeprefix("#/$defs/")]["properties"]
+    assert "pass" in moves["snap"]
+    assert "blocked_by" in moves["snapshots"]
+    assert "brake" in moves["snow-tails"]
