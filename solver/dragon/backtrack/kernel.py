@@ -4,6 +4,7 @@ Three things cut it short: a cell beside the laid tiles that nothing can cover, 
 wanted more often than the unused tiles show it, and a dragon closed without a head or a tail.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +20,8 @@ SLOT, PIECE, CELL, OPTION, TRAIL = range(5)
 DEPTH, WORK, FOUND, STORED, DEEPEST = range(5)
 # Columns of `State.dragons`, one row for each side of a laid tile.
 PARENT, OPEN, ENDS, ABSORBED = range(4)
+
+Floats = NDArray[np.float64]
 
 FINISHED = -1
 ONE = np.uint64(1)
@@ -56,6 +59,26 @@ class State(NamedTuple):
     """[row, depth, 2]: paths for the caller. A short one ends with the slot `NONE`."""
 
 
+class Dice(NamedTuple):
+    """What `sample` adds to a search. Weights, promises and totals are logarithms."""
+
+    random: Words
+    weight: Floats
+    """[depth]: how many paths the one being followed stands for."""
+    promise: Floats
+    """[depth]: the part of its promise that depends on which tiles are laid."""
+    shown: Ints
+    """[depth, label]: its edges on unused tiles."""
+    totals: Floats
+    """[depth]: the weighted promise of all moves ever met there."""
+    stored: Floats
+    """[row]: the weight of each stored layout."""
+    paths: Floats
+    """[depth]: how many moves a tour should follow there."""
+    log_factorial: Floats
+    guided: bool
+
+
 @lean_kernel
 def search(wiring: Wiring, rules: Rules, state: State, work: int, cut: int, keep: bool) -> None:
     """Go on for that much work, or until `stored` is full or the depth is `FINISHED`.
@@ -89,6 +112,80 @@ def search(wiring: Wiring, rules: Rules, state: State, work: int, cut: int, keep
             _retract(wiring, rules, state, depth)
     counters[DEPTH] = depth
     counters[WORK] += work - left
+
+
+@lean_kernel
+def sample(wiring: Wiring, rules: Rules, state: State, dice: Dice, work: int, tours: float) -> None:
+    """Like `search`, but follow each move only by chance, and weight it by the inverse.
+
+    The chance is its share of the totals so far, times `paths` and `tours`. It is fixed before the
+    dice fall, so on average the stored weights add up to the layouts, however poor the promises.
+    """
+    counters, frames = state.counters, state.frames
+    depth, tiles = counters[DEPTH], len(state.deepest)
+    left = work
+    while depth != FINISHED and left > 0 and counters[STORED] < len(state.stored):
+        if _next_move(wiring, state, depth):
+            left -= 1
+            if not _admit(wiring, rules, state, depth):
+                continue
+            worth = dice.weight[depth] + (_promise(rules, state, dice, depth) if dice.guided else 0)
+            total = dice.totals[depth]
+            total = max(total, worth) + math.log1p(math.exp(-abs(total - worth)))
+            dice.totals[depth] = total
+            chance = min(0.0, worth - total + tours + dice.paths[depth])
+            dice.random[0] = dice.random[0] * np.uint64(6364136223846793005) + ONE
+            if (dice.random[0] >> np.uint64(11)) * 2.0**-53 >= math.exp(chance):
+                _retract(wiring, rules, state, depth)
+                continue
+            _lay(wiring, rules, state, depth)
+            depth += 1
+            dice.weight[depth] = dice.weight[depth - 1] - chance
+            if depth < tiles:
+                left -= _choose_cell(wiring, state, depth)
+                continue
+            _copy_path(frames, depth, state.stored[counters[STORED]])
+            dice.stored[counters[STORED]] = dice.weight[depth]
+            counters[STORED] += 1
+        depth -= 1
+        if depth != FINISHED:
+            _lift(wiring, rules, state, depth)
+            _retract(wiring, rules, state, depth)
+    counters[DEPTH] = depth
+    counters[WORK] += work - left
+
+
+@lean_helper
+def _promise(rules: Rules, state: State, dice: Dice, depth: int) -> float:
+    """About how many ways there would be to finish, if the unused labels were shuffled.
+
+    Spare edges go to the rim or pair up. The ways to split them are taken at their saddle point.
+    """
+    piece, spare, shown = state.frames[depth, PIECE], state.spare, dice.shown[depth + 1]
+    kind, factorial = rules.kind[piece], dice.log_factorial
+    turns = rules.first_piece[kind + 1] - rules.first_piece[kind]
+    dice.promise[depth + 1] = dice.promise[depth] + math.log(state.copies[kind] / turns)
+    rim, spares, meetings = np.int64(state.rim_room[0]), 0, 1
+    for label in range(len(spare)):
+        shown[label] = dice.shown[depth, label]
+        rim += state.excess[label]
+        spares += spare[label]
+        meetings += spare[label] * spare[rules.mate[label]]
+    for side in range(rules.label.shape[1]):
+        shown[rules.label[piece, side]] -= 1
+    pairs, unused = (spares - rim) >> 1, len(state.deepest) - depth - 1
+    pull = (rim + 0.5) * math.sqrt(meetings / (pairs + 0.5)) / (spares + 1)
+    promise = dice.promise[depth + 1] + factorial[unused] - factorial[unused * rules.label.shape[1]]
+    promise += factorial[rim] + factorial[pairs] - rim * math.log(pull)
+    for label in range(len(spare)):
+        promise += factorial[shown[label]]
+        edges = spare[label]
+        if edges:
+            slope = pull - 2 * (edges - spare[rules.mate[label]]) / pull
+            saddle = (math.sqrt(slope * slope + 8 * edges) - slope) / 4
+            promise += (pull * saddle - edges) / 2 + edges * math.log(edges / saddle)
+            promise -= factorial[edges]
+    return float(promise)
 
 
 @lean_helper

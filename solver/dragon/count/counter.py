@@ -107,7 +107,7 @@ class Counter:
     def _sweep(
         self, task: Task, plan: Plan, moves: list[Move], must_end: Callable[[], bool]
     ) -> Outcome:
-        """A sweep cannot hand back its rest, so a task is split first if sampling finds it large."""
+        """A sweep cannot hand back its rest, so a task that samples as large is split first."""
         singly, allowed = self._one_by_one(task), self._slices * SWEEP_SLICE
         if plan.sampled_work(moves) > allowed and len(moves) + 1 < len(plan.slots):
             return self._split(task, plan, moves)
@@ -159,8 +159,9 @@ class Counter:
             for path in paths.tolist():
                 self._tally_one(task, path, outcome)
             return
-        if not any(outcome.tally.by_class_size):
-            checked(self.pieces.puzzle, self.pieces.layout(paths[0].tolist()))
+        if not outcome.tally.example:
+            layout = self.pieces.layout(paths[0].tolist())
+            outcome.tally.example = checked(self.pieces.puzzle, layout)
         if self._sizes_vary(task):
             for size, layouts in enumerate(np.bincount(self._class_sizes(paths))[1:].tolist(), 1):
                 outcome.tally.add(layouts, size)
@@ -172,6 +173,7 @@ class Counter:
         members = self.pictures.class_of(placements)
         if self.pictures.of(placements) in members:
             outcome.tally.add(task.weight, len(members))
+            outcome.tally.example = next(iter(members.values()))
             if self._listing:
                 outcome.layouts += list(members.values())[: task.weight]
 

@@ -51,7 +51,7 @@ def work_off(
     ledger: Ledger,
     crew: Crew,
     budget: Budget,
-    found: Callable[[Layout], object] | None,
+    found: Callable[[Layout], object],
     save: Callable[[], None],
 ) -> None:
     """Run the open tasks until there are none or the budget is exhausted."""
@@ -66,7 +66,7 @@ def work_off(
                 ledger.put_back(number)
             elif ledger.book(number, outcome):
                 budget.spend(outcome.work)
-                for layout in outcome.layouts if found else ():
+                for layout in outcome.layouts:
                     found(layout)
         if ledger.too_large:
             raise TooLargeError

@@ -86,7 +86,7 @@ def _search(
     try:
         with crew as workers:
             save()
-            work_off(ledger, workers, budget, found, save)
+            work_off(ledger, workers, budget, found or (lambda _: None), save)
             save()
     except TooLargeError:
         unfinished = "this set is too large to count; estimate it instead"
@@ -110,11 +110,13 @@ def _enumerate(puzzle: Puzzle, budget: Budget, found: Found | None) -> tuple[Tal
         picture = pictures.of(layout.placements)
         if picture in seen:
             return
+        checked(puzzle, layout)
         if picture not in class_sizes:
-            members = pictures.class_of(checked(puzzle, layout).placements)
+            members = pictures.class_of(layout.placements)
             class_sizes.update(dict.fromkeys(members, len(members)))
         seen.add(picture)
         tally.add(1, class_sizes[picture])
+        tally.example = layout
         if found:
             found(layout)
         budget.report(f"{len(seen):,} layouts so far")

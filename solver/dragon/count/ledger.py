@@ -20,6 +20,8 @@ class Count:
     """Different pictures: identical tiles, and turns of a tile that look alike, count once."""
     distinct: int
     """The same, counting once those that differ only by turning the whole board."""
+    example: Layout | None = field(default=None, compare=False, repr=False)
+    """One of them, if this run met any."""
 
 
 @dataclass(frozen=True)
@@ -36,13 +38,14 @@ class Tally:
     """Layouts by the size of their class, so that tasks add up in any order."""
 
     by_class_size: list[int] = field(default_factory=lambda: [0, 0, 0, 0])
+    example: Layout | None = None
 
     def add(self, layouts: int, class_size: int) -> None:
         self.by_class_size[class_size - 1] += layouts
 
     def count(self) -> Count:
         classes = (Fraction(n, size) for size, n in enumerate(self.by_class_size, 1))
-        return Count(sum(self.by_class_size), sum(map(ceil, classes)))
+        return Count(sum(self.by_class_size), sum(map(ceil, classes)), self.example)
 
     @property
     def has_whole_classes(self) -> bool:
@@ -94,6 +97,7 @@ class Ledger:
         self._placements -= len(task.placements)
         for size, layouts in enumerate(outcome.tally.by_class_size, 1):
             self.tally.add(layouts, size)
+        self.tally.example = self.tally.example or outcome.tally.example
         self._add(outcome.rest)
         return True
 

@@ -25,7 +25,8 @@ def first_tasks(pieces: Pieces, pictures: Pictures) -> list[Task]:
     lone = {kind.tiles[0].name: i for i, kind in enumerate(pieces.kinds) if len(kind.tiles) == 1}
     kinds = [lone[tile.name] for tile in puzzle.tiles if tile.name in lone]
     for kind in sorted(kinds, key=lambda kind: places[pieces.kinds[kind]]):
-        moves = np.argwhere(fits[:, first[kind] : first[kind + 1]]) + (0, first[kind])
+        moves = np.argwhere(fits[:, first[kind] : first[kind + 1]])
+        moves[:, 1] += first[kind]
         tasks = _one_of_each_class([pieces.placements([m])[0] for m in moves.tolist()], pictures)
         if tasks is not None:
             return tasks

@@ -85,7 +85,7 @@ def _joins(rest: Remainder) -> tuple[Floats, Floats]:
 
 
 def _pools(rest: Remainder) -> tuple[Floats, Floats]:
-    """[cell, cell]: the chance that the first takes a tile that fits the second; and their number."""
+    """[cell, cell]: the chance that the first takes one of the second's tiles; and how many fit."""
     tiles = (rest.fits_kind * rest.copies).astype(float)
     pool = np.maximum(tiles.sum(axis=1), 1)
     common = tiles @ rest.fits_kind.T

@@ -60,7 +60,7 @@ class Slack:
         those between a tile on the rim and an inner one. Counting them apart prunes far more.
         """
         rules, mate = self._rules, self._rules.mate
-        spoke = np.roll(on_rim, 2, axis=1) & (neighbor != NONE) & ~on_rim.any(axis=1)[neighbor]
+        spoke = np.roll(on_rim, 2, axis=1) & (neighbor != NONE) & ~on_rim[neighbor].any(axis=2)
         cell, side = np.nonzero(spoke)
         which, piece = np.nonzero(self._fits[cell])
         can_show = np.zeros((len(self._state.copies), len(mate)), bool)
