@@ -9,6 +9,7 @@ from tabletop.puzzles.catalog import GAME_NAMES, game_named
 from tabletop.puzzles.game import Game
 from tabletop.puzzles.limits import MAX_MOVES, MAX_NAME_LENGTH
 from tabletop.puzzles.records import RECORD_FORMAT
+from tabletop.puzzles.typed_json import to_plain
 
 _PARTS = ("setup", "options", "move")
 
@@ -35,7 +36,7 @@ def record_schema() -> dict[str, Any]:
         "required": ["format", "game", "players", "setup", "moves"],
         "additionalProperties": False,
         "allOf": [_for_game(game, {part: next(parts) for part in _PARTS}) for game in games],
-        "$defs": definitions,
+        "$defs": to_plain(definitions),
     }
 
 

@@ -7,12 +7,12 @@ from typing import Any
 
 from tabletop.cli.game.displays import display_for
 from tabletop.cli.game.suggestions import say_suggestions
-from tabletop.cli.game.verdicts import counted
 from tabletop.cli.output import printable, say, say_table, show
 from tabletop.puzzles.errors import IllegalMoveError, InputError
 from tabletop.puzzles.game import State
 from tabletop.puzzles.limits import MAX_LINE_LENGTH
 from tabletop.puzzles.text import as_typed, parse_integer
+from tabletop.puzzles.words import counted
 from tabletop.solver.advice import advise
 
 _SHORT_LIST = 12

@@ -22,8 +22,9 @@ from tabletop.puzzles.errors import InputError
 def show_command(file: str, after: int | None, svg: str | None, as_json: bool) -> int:
     """Draw a game with every hand open; an illegal one as it was before the fault."""
     from tabletop.cli.game.displays import display_for
-    from tabletop.cli.game.verdicts import counted, event_lines, fault_line, refuse, standing
+    from tabletop.cli.game.verdicts import event_lines, fault_line, refuse, standing
     from tabletop.puzzles.records import check_record, read_record
+    from tabletop.puzzles.words import counted
 
     record = read_record(file)
     if after is not None and after > len(record.moves):

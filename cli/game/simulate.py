@@ -113,7 +113,8 @@ def _rate_fields(rate: "WinRate") -> dict[str, Any]:
 
 
 def _report(game: str, simulation: "Simulation", seed: int, max_moves: int) -> None:
-    from tabletop.cli.game.verdicts import counted, score_name
+    from tabletop.cli.game.verdicts import score_name
+    from tabletop.puzzles.words import counted
 
     endings = ", ".join(f"{count} {ending}" for ending, count in simulation.endings.items())
     games = counted(simulation.games, "game")

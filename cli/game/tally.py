@@ -12,9 +12,10 @@ from tabletop.puzzles.errors import IllegalMoveError, InputError
 @json_option
 def tally_command(files: tuple[str, ...], as_json: bool) -> int:
     """Add up a SnapShots match or a Snow Tails season, from its records in order."""
-    from tabletop.cli.game.verdicts import listed, refuse
+    from tabletop.cli.game.verdicts import refuse
     from tabletop.puzzles.records import check_record, read_record
     from tabletop.puzzles.tally import record_place, tally_records
+    from tabletop.puzzles.words import listed
 
     records = [read_record(file) for file in files]
     for file, record in zip(files, records, strict=True):

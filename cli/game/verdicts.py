@@ -6,16 +6,9 @@ from typing import Any
 from tabletop.cli.output import EXIT_CODES, say, say_json
 from tabletop.puzzles.game import State
 from tabletop.puzzles.records import Verdict
+from tabletop.puzzles.words import listed
 
 _SCORE_NAMES = {"double-snap": "tiles left", "dragon-parade": "complete dragons"}
-
-
-def counted(amount: int, noun: str) -> str:
-    return f"{amount:,} {noun}{'' if amount == 1 else 's'}"
-
-
-def listed(names: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
 def by_player(players: Sequence[str], values: Sequence[object]) -> str:

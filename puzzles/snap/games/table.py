@@ -2,7 +2,7 @@
 
 A *site* is a pair of empty cells beside the tiles, and its *wants* are the labels that its
 neighbors ask for. A *laying* is a tile at a place, with all that follows from it in any game.
-Each table is built from the one before, so a move costs the same however many tiles are down.
+Each table is built from the one before, so no move traces a dragon from its start.
 """
 
 from collections.abc import Iterator, Mapping
@@ -40,7 +40,7 @@ class Laying(NamedTuple):
     """The other tile of each Snap."""
     colored_snaps: int
     dragons: tuple[Dragon, ...]
-    """Those that run over the tile once it is down."""
+    """Those that its Snaps lengthen, as they are once it is down."""
 
     def completed(self, *, heads_only: bool = False) -> list[Dragon]:
         return [dragon for dragon in self.dragons if dragon.complete(heads_only=heads_only)]
@@ -101,24 +101,19 @@ class Table:
     def laying(self, tile: Tile, at: Placement) -> Laying:
         """What follows from laying a tile on empty cells where its colors match."""
         faces = tile.faces(at.x, at.y, at.rotation)
-        neighbors = tuple(self.covered[facing] for _, facing in faces if facing in self.covered)
-        dragons = [
-            Dragon(
-                color_of(tile.edges[segment.connections[0]]),
-                frozenset((tile.name,)),
-                0,
-                segment.heads,
-                segment.tails,
-                tuple(faces[connection] for connection in segment.connections),
-            )
-            for segment in tile.segments
-        ]
-        snaps = [(own, facing) for own, facing in faces if (facing, own) in self.growing]
-        for own, facing in snaps:
-            if not any((facing, own) in dragon.open_faces for dragon in dragons):
-                dragons.append(self.growing[facing, own])
-            dragons = _joined(dragons, own, facing)
-        return Laying(tile, at, neighbors, len(snaps), tuple(dragons))
+        neighbors, snaps, dragons = [], 0, list[Dragon]()
+        for connection, (own, facing) in enumerate(faces):
+            if facing in self.covered:
+                neighbors.append(self.covered[facing])
+                if theirs := self.growing.get((facing, own)):
+                    ends = {face for dragon in dragons for face in dragon.open_faces}
+                    if (own, facing) not in ends:
+                        dragons.append(_piece(tile, connection, faces))
+                    if (facing, own) not in ends:
+                        dragons.append(theirs)
+                    dragons = _joined(dragons, own, facing)
+                    snaps += 1
+        return Laying(tile, at, tuple(neighbors), snaps, tuple(dragons))
 
     def after(self, laying: Laying) -> "Table":
         tile, at = laying.tile, laying.at
@@ -128,16 +123,17 @@ class Table:
         for cell in cells:
             for site in sites_over(cell):
                 sites.pop(site, None)
-        for label, (own, facing) in zip(
-            tile.edges, tile.faces(at.x, at.y, at.rotation), strict=True
-        ):
+        faces = tile.faces(at.x, at.y, at.rotation)
+        for label, (own, facing) in zip(tile.edges, faces, strict=True):
             if facing in covered:
                 del shown[facing, own]
                 growing.pop((facing, own), None)
             else:
                 shown[own, facing] = label
                 _add_want(sites, covered, (facing, own), opposite(label))
-        growing |= {face: dragon for dragon in laying.dragons for face in dragon.open_faces}
+        pieces = [_piece(tile, segment.connections[0], faces) for segment in tile.segments]
+        begun = [piece for piece in pieces if all(face in shown for face in piece.open_faces)]
+        growing |= {face: each for each in (*begun, *laying.dragons) for face in each.open_faces}
         closed = self.closed + tuple(dragon for dragon in laying.dragons if dragon.closed)
         pairs = [pair for other in laying.neighbors for pair in ((tile, other), (other, tile))]
         tigers = {one.name: other.name for one, other in pairs if other.tiger}
@@ -179,6 +175,14 @@ def _add_want(
         if (left, top) not in covered and second not in covered:
             site = left, top, rotation
             sites[site] = sites.get(site, frozenset()) | {(connection, label)}
+
+
+def _piece(tile: Tile, connection: int, faces: list[Face]) -> Dragon:
+    """The segment at a connection, as a dragon that is joined to nothing yet."""
+    segment = next(each for each in tile.segments if connection in each.connections)
+    ends = tuple(faces[index] for index in segment.connections)
+    color = color_of(tile.edges[connection])
+    return Dragon(color, frozenset((tile.name,)), 0, segment.heads, segment.tails, ends)
 
 
 def _joined(dragons: list[Dragon], one: Cell, other: Cell) -> list[Dragon]:

@@ -1,0 +1,13 @@
+"""Numbers and lists in a sentence."""
+
+from collections.abc import Sequence
+
+
+def counted(amount: int, noun: str) -> str:
+    """Such as "1 move" and "1,200 moves"."""
+    return f"{amount:,} {noun}{'' if amount == 1 else 's'}"
+
+
+def listed(names: Sequence[str]) -> str:
+    """Such as "Ann, Ben and Cy"."""
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
