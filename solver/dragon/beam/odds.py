@@ -34,14 +34,9 @@ _MARGIN = 12
 class Odds:
     table: Floats
     counters: Ints
-    """At the start. The first are the labels' own, in order."""
+    """At the start."""
     costs: Ints
     """By role and label, how a connection lowers each counter."""
-    pitch: int
-
-    def unlaid(self, counters: Ints) -> Ints:
-        """Each label's `n`, from rows of counters."""
-        return counters[: self.costs.shape[1]] // self.pitch
 
 
 def label_odds(pieces: Pieces, rim: int, slots: int) -> Odds | None:
@@ -87,7 +82,7 @@ def label_odds(pieces: Pieces, rim: int, slots: int) -> Odds | None:
     costs[OPENS] = lay + promise + spend + spend[mates]
     costs[RIM] = lay + spend if free_rim else costs[MATCHES]
     table = np.concatenate((own.ravel(), pairs.ravel())).astype(np.float32)
-    return Odds(table, np.array(counters, np.int32), costs[..., : len(counters)], pitch)
+    return Odds(table, np.array(counters, np.int32), costs[..., : len(counters)])
 
 
 def shape_odds(tilings: Floats, ahead: Ints, *, bordered: bool) -> Floats:

@@ -11,14 +11,13 @@ from tabletop.puzzles.snap.puzzle import Layout, Puzzle
 from tabletop.puzzles.snap.tiles import Placement
 from tabletop.solver.dragon.beam.pieces import Pieces, encode_pieces
 from tabletop.solver.dragon.beam.shapes import build_shapes
+from tabletop.solver.dragon.beam.steering import LAST_TILES, first_guess, steer
 from tabletop.solver.dragon.beam.sweep import Sweep, Terrain
 
 # Tuned on `dense` sets, by the states that reach 34 of 36 tiles for the work done.
 _FIRST_WIDTH, _GROWTH, _NARROWEST = 256, 2, 128
 _ENDGAME, _TAPER = 12, 1.1
 """The last tiles get the full width; before them, each level is narrower by the taper."""
-_SAMPLED_WITH = 15
-"""A pass notes which labels are left with this many tiles to go, and the next one saves those."""
 _NOISE, _NOISE_PER_LANE, _MOST_NOISE = 0.05, 0.015, 0.25
 _GRAPHS = ((0, 2, 40), (2_000, 4, 400), (8_000, 6, 2_000))
 """From which width on each graph pays for itself, its slack, and its most shapes a level."""
@@ -48,8 +47,8 @@ class Beam:
         if pieces is None:
             return
         tiles = len(pieces.tiles)
-        shown = np.bincount(pieces.labels[::2].ravel(), minlength=len(pieces.mates))
-        wanted = shown * min(1, _ENDGAME / tiles)
+        chances = first_guess(tiles)
+        noise = min(_NOISE + _NOISE_PER_LANE * self._lane, _MOST_NOISE)
         width, least_graph, number = float(_FIRST_WIDTH), 0, 0
         while least_graph < len(_GRAPHS):
             graph = max(least_graph, sum(width >= start for start, _, _ in _GRAPHS) - 1)
@@ -59,10 +58,11 @@ class Beam:
             while terrain.bytes_needed(_widths(width, tiles)) > self._memory and width > 2:
                 width /= _GROWTH
             widths = _widths(width, tiles)
-            sweep = self._sweep = Sweep(terrain, widths, self._bias(pieces, wanted), _fades(tiles))
+            shifts = self._random.normal(0, noise, len(pieces.mates))
+            sweep = self._sweep = Sweep(terrain, widths, steer(pieces, chances, shifts))
             while len(sweep.sizes) < tiles and (count := sweep.step()):
-                if len(sweep.sizes) == tiles - _SAMPLED_WITH:
-                    wanted = sweep.unlaid_labels()
+                if len(sweep.sizes) == tiles - LAST_TILES:
+                    chances = sweep.chances_unlaid()
                 yield count
             if len(self.fullest().placements) == tiles:
                 return
@@ -71,13 +71,6 @@ class Beam:
             width, number = width * _GROWTH, number + 1
             self._sweep = None
             del sweep
-
-    def _bias(self, pieces: Pieces, wanted: NDArray[Any]) -> NDArray[Any]:
-        """A bonus for laying early the labels that the last pass's ending had few of."""
-        noise = min(_NOISE + _NOISE_PER_LANE * self._lane, _MOST_NOISE)
-        by_label = -np.log(2 + wanted) + noise * self._random.standard_normal(len(wanted))
-        bias: NDArray[Any] = by_label[pieces.labels[::2]].sum(axis=1)
-        return bias - bias.mean()
 
     def _terrain(self, pieces: Pieces, graph: int, mirrored: int) -> Terrain | None:
         if (graph, mirrored) not in self._terrains:
@@ -113,12 +106,3 @@ def _widths(width: float, tiles: int) -> list[int]:
     floor = min(width, max(_NARROWEST, width / 32))
     tapered = (width * _TAPER ** min(0, _ENDGAME - left) for left in range(tiles, 0, -1))
     return [math.ceil(max(floor, level)) for level in tapered]
-
-
-def _fades(tiles: int) -> NDArray[Any]:
-    """The bias counts most at the start and not at all at the end.
-
-    A large board needs less of it: there it would use up labels that the frontier still wants.
-    """
-    left = np.arange(tiles, 0, -1)
-    return np.minimum(2.5 * (np.maximum(left - 10, 0) / 26) ** 2, max(0.5, 90 / tiles))

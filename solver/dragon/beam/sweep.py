@@ -28,12 +28,14 @@ from tabletop.solver.dragon.beam.shapes import (
     Shapes,
     cell_position,
 )
+from tabletop.solver.dragon.beam.steering import Steering
 
 Ints = NDArray[Any]
 Floats = NDArray[np.floating[Any]]
 
 _CHILDREN_PER_STATE = 6
 _MOST_BUCKETS = 1 << 14
+_SAMPLE = 1000
 
 
 @dataclass(frozen=True)
@@ -77,11 +79,11 @@ class Terrain:
 class Sweep:
     """Lays one more tile with each `step`, in as many ways as that level's width allows."""
 
-    def __init__(self, terrain: Terrain, widths: list[int], bias: Floats, fades: Floats) -> None:
-        """`bias` is a bonus for having laid each tile; it counts `fades[level]` times."""
-        self._terrain, self._widths, self._fades = terrain, widths, fades
+    def __init__(self, terrain: Terrain, widths: list[int], steering: Steering) -> None:
+        self._terrain, self._widths, self._fades = terrain, widths, steering.fades
         pieces, width = terrain.pieces, max(widths)
-        self._gains = np.array([pieces.choices, np.repeat(bias, 2)], np.float32)
+        self._gains = np.repeat([steering.lasting, steering.fading], 2, axis=1).astype(np.float32)
+        self._gains[0] += pieces.choices
         self._states, self._spare = _states(terrain, width), _states(terrain, width)
         self._states.offers[:, 0] = pieces.on_offer
         self._states.counters[:, 0] = terrain.odds.counters
@@ -133,11 +135,15 @@ class Sweep:
         self.sizes.append(count)
         return count
 
-    def unlaid_labels(self) -> Floats:
-        """How often each label shows on the unlaid tiles, on average over this level."""
-        counters = self._states.counters[:, : self.sizes[-1]]
-        means: Floats = self._terrain.odds.unlaid(counters).mean(axis=1)
-        return means
+    def chances_unlaid(self) -> Floats:
+        """For each tile, the share of this level's states that have not laid it."""
+        states = np.arange(0, self.sizes[-1], 1 + self.sizes[-1] // _SAMPLE)
+        laid = []
+        for _, parents, pieces in reversed(self._history):
+            laid.append(pieces[states] // 2)
+            states = parents[states]
+        tiles = len(self._terrain.pieces.tiles)
+        return 1 - np.bincount(np.concatenate(laid), minlength=tiles) / len(states)
 
     def placements(self, board_width: int) -> tuple[Placement, ...]:
         """The tiles of one of the deepest states."""
