@@ -1,0 +1,14 @@
+"""An order of filling the board that keeps the open edge short while few tiles are down."""
+
+from tabletop.puzzles.snap.puzzle import Puzzle
+from tabletop.puzzles.snap.tiles import Cell
+
+
+def growing_square(puzzle: Puzzle, corner: int) -> list[Cell]:
+    """Every cell, in shells around one of the four corners."""
+    cells = [(x, y) for y in range(puzzle.height) for x in range(puzzle.width)]
+    cells.sort(key=lambda cell: (max(cell), cell[1] if cell[0] > cell[1] else sum(cell)))
+    return [
+        (puzzle.width - 1 - x if corner & 1 else x, puzzle.height - 1 - y if corner & 2 else y)
+        for x, y in cells
+    ]

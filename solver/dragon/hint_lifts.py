@@ -1,0 +1,191 @@
+"""The fewest given tiles to lift so that the rest lead to a solution.
+
+Sets of given tiles are bit masks. A *core* is a set that cannot all stay. Every answer lifts a tile
+of each core, so the smallest such sets are tried, and each that fails is grown into a new core.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from random import Random
+
+from tabletop.puzzles.snap.king import check_layout
+from tabletop.puzzles.snap.puzzle import Layout, Puzzle
+from tabletop.puzzles.snap.tiles import Placement
+from tabletop.solver.budget import Budget
+from tabletop.solver.dragon.hint_probes import Prober
+from tabletop.solver.result import Status
+
+_EFFORT_GROWTH = 4
+_MOST_UNDECIDED = 4
+_WORTH_TRIMMING = 3
+"""A solution that lifts fewer than this many more than the best may shrink below it."""
+
+
+class Lifts:
+    """After `run`: the `best` tiles to lift, with a `layout` of the rest, and a proved `bound`."""
+
+    def __init__(
+        self, puzzle: Puzzle, liftable: Sequence[Placement], budget: Budget, *, stuck: bool
+    ) -> None:
+        self.layout: Layout | None = None
+        self._puzzle, self._budget = puzzle, budget
+        self._tiles = sorted(liftable, key=_distances_to_gaps(puzzle).__getitem__)
+        self._failures = self._guesswork = 0
+        self._bits = {at.tile: 1 << index for index, at in enumerate(self._tiles)}
+        self._all = (1 << len(liftable)) - 1
+        self._best = 2 * self._all + 1
+        self._prober = Prober(budget)
+        self._rng = Random(budget.settings.seed)
+        faults = check_layout(
+            puzzle, Layout(puzzle.width, puzzle.height, puzzle.given), partial=True
+        )
+        self._cores = [sum(self._bits.get(name, 0) for name in set(f.tiles)) for f in faults]
+        self._cores += [self._all] * stuck
+        self.bound = int(stuck)
+
+    @property
+    def best(self) -> list[Placement]:
+        return [at for at in self._tiles if self._bits[at.tile] & self._best]
+
+    @property
+    def hopeless(self) -> bool:
+        """Whether it is proved that lifting them all is not enough."""
+        return 0 in self._cores
+
+    def run(self) -> None:
+        effort = 1
+        while not self._is_over:
+            self._find_a_way_on(effort)
+            if self._rule_out_bound(effort):
+                self.bound += 1
+            else:
+                effort *= _EFFORT_GROWTH
+
+    @property
+    def _is_over(self) -> bool:
+        return self.bound >= self._best.bit_count() or self.hopeless or self._budget.exhausted
+
+    def _find_a_way_on(self, effort: int) -> None:
+        """Clear ever more of the board around the gaps."""
+        lifted = 0
+        for core in self._cores:
+            lifted |= 0 if core & lifted else core & -core
+        count = 1
+        while self.layout is None and not self._is_over:
+            lifted |= (1 << count) - 1 & self._all
+            self._try(lifted, effort)
+            if lifted == self._all:
+                return
+            count += count // 2 + 1
+
+    def _rule_out_bound(self, effort: int) -> bool:
+        """Try every set of `bound` tiles that meets all the cores. Whether each was ruled out."""
+        decided = True
+        waiting = [(0, 0)]
+        while waiting and not self._is_over:
+            lifted, barred = waiting.pop()
+            unmet = sorted((c & ~barred for c in self._cores if not c & lifted), key=int.bit_count)
+            if unmet:
+                if lifted.bit_count() + _disjoint(unmet) <= self.bound:
+                    waiting += reversed(list(_branches(lifted, barred, unmet[0])))
+            elif self._try(lifted, effort) is Status.IMPOSSIBLE:
+                # Growing takes about a probe for each tile, which an easy case never repays.
+                self._failures += 1
+                if self._failures > len(self._tiles):
+                    self._cores.append(self._all & ~self._grown(lifted))
+                else:
+                    self._cores.append(self._all & ~lifted)
+                waiting.append((lifted, barred))
+            else:
+                decided = False
+            self._guess_smaller()
+            if self._budget.report_due:
+                way = f"lifting {len(self.best)} will do" if self.layout else "no way on yet"
+                self._budget.report(f"{way}; tiles that must go: at least {self.bound}")
+        return decided and not self._is_over
+
+    def _guess_smaller(self) -> None:
+        """On a loose set the bound stalls, so a third of the work tries to shrink the answer."""
+        while self.layout and not self._is_over and self._best.bit_count() > self.bound + 2:
+            if 3 * self._guesswork > self._budget.work:
+                return
+            before = self._budget.work
+            lifted = [bit for bit in self._bits.values() if bit & self._best]
+            kept = [bit for bit in self._bits.values() if not bit & self._best]
+            traded = self._rng.randint(0, min(len(lifted) - 1, len(kept), 2))
+            put_back = _mostly_the_first(lifted[::-1], traded + 1, self._rng)
+            self._try(self._best - put_back + _mostly_the_first(kept, traded, self._rng), 1)
+            self._guesswork += max(self._budget.work - before, self._budget.work // 1000 + 1)
+
+    def _grown(self, lifted: int) -> int:
+        """Lift more for as long as a quick search shows that it still is not enough."""
+        rest = [bit for bit in self._bits.values() if not bit & lifted]
+        self._rng.shuffle(rest)
+        step, undecided = 1, 0
+        while rest and undecided < _MOST_UNDECIDED and not self._is_over:
+            more = sum(rest[:step])
+            status = self._try(lifted | more, 0)
+            if status is Status.IMPOSSIBLE:
+                lifted, rest, step = lifted | more, rest[step:], step + 1 + step // 2
+            elif step > 1:
+                step //= 2
+            else:
+                rest, undecided = rest[1:], undecided + (status is Status.UNKNOWN)
+        return lifted
+
+    def _try(self, lifted: int, effort: int) -> Status:
+        status, layout = self._probe(lifted, effort)
+        if status is Status.IMPOSSIBLE and lifted == self._all:
+            self._cores.append(0)
+        if layout and self._moved(layout).bit_count() < self._best.bit_count() + _WORTH_TRIMMING:
+            for bit in reversed(self._bits.values()):
+                if bit & (moved := self._moved(layout)) and not self._budget.exhausted:
+                    layout = self._probe(moved & ~bit, 0)[1] or layout
+            if self._moved(layout).bit_count() < self._best.bit_count():
+                self._best, self.layout = self._moved(layout), layout
+        return status
+
+    def _probe(self, lifted: int, effort: int) -> tuple[Status, Layout | None]:
+        if not all(core & lifted for core in self._cores):
+            return Status.IMPOSSIBLE, None
+        kept = tuple(at for at in self._puzzle.given if not self._bits.get(at.tile, 0) & lifted)
+        return self._prober.probe(replace(self._puzzle, given=kept), effort)
+
+    def _moved(self, layout: Layout) -> int:
+        laid = set(layout.placements)
+        return sum(self._bits[at.tile] for at in self._tiles if at not in laid)
+
+
+def _branches(lifted: int, barred: int, core: int) -> Iterator[tuple[int, int]]:
+    """Lift each tile of the core in turn, and bar it afterward so that no set comes twice."""
+    while core:
+        bit = core & -core
+        yield lifted | bit, barred
+        barred, core = barred | bit, core ^ bit
+
+
+def _mostly_the_first(bits: Sequence[int], count: int, rng: Random) -> int:
+    ranked = sorted((rng.random() * (index + 2), bit) for index, bit in enumerate(bits))
+    return sum(bit for _, bit in ranked[:count])
+
+
+def _disjoint(cores: Sequence[int]) -> int:
+    """How many of these cores share no tile, which is a bound on the tiles to lift."""
+    seen = count = 0
+    for core in cores:
+        if not core & seen:
+            seen, count = seen | core, count + 1
+    return count
+
+
+def _distances_to_gaps(puzzle: Puzzle) -> dict[Placement, int]:
+    cells = {at: puzzle.tile_named[at.tile].cells(at.x, at.y, at.rotation) for at in puzzle.given}
+    board = {(x, y) for x in range(puzzle.width) for y in range(puzzle.height)}
+    gaps = sorted(board.difference(*cells.values()))
+    distance = dict.fromkeys(gaps, 0)
+    for x, y in gaps:
+        for cell in ((x + 1, y), (x - 1, y), (x, y + 1), (x, y - 1)):
+            if cell in board and cell not in distance:
+                distance[cell] = distance[x, y] + 1
+                gaps.append(cell)
+    return {at: sum(distance.get(cell, 0) for cell in cells[at]) for at in cells}

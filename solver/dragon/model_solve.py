@@ -1,0 +1,185 @@
+"""The CP-SAT engine: the whole model with ever more patience, in turns with window by window.
+
+Only the whole model proves anything. The windows give the fullest layout when time runs out, and
+solve boards on which the whole model is slow.
+"""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import count
+from random import Random
+
+from tabletop.puzzles.snap.king import check_layout
+from tabletop.puzzles.snap.puzzle import Layout, Puzzle
+from tabletop.puzzles.snap.tiles import Cell, Placement
+from tabletop.solver.budget import Budget
+from tabletop.solver.dragon.cell_order import growing_square
+from tabletop.solver.dragon.kinds import kinds_of
+from tabletop.solver.dragon.model_dragons import lead_to_heads_and_tails
+from tabletop.solver.dragon.model_rules import MAX_OPTIONS, OutOfTimeError, Rules, check_model_size
+from tabletop.solver.dragon.model_strategy import (
+    GUIDED,
+    break_board_turns,
+    enumerate_rules,
+    guide,
+    solve_rules,
+)
+from tabletop.solver.parallel import run_together
+from tabletop.solver.result import Result, Status
+
+ENGINE = "cpsat"
+
+_FIRST_CONFLICTS = 4_000
+_PATIENCE_GROWTH = 1.5
+_MOST_CONFLICTS = 2**62
+_WINDOW_CELLS, _WINDOW_CONFLICTS = 16, 300
+_LAST_WINDOW_TILES = 18
+_TILES_PER_PASS = 30
+
+
+def solve_with_cpsat(puzzle: Puzzle, budget: Budget) -> Result[Layout]:
+    """A layout, a proof that there is none, or the fullest one when the budget ends."""
+    options = check_model_size(puzzle, kinds_of(puzzle))
+    if check_layout(puzzle, _given_layout(puzzle), partial=True):
+        return budget.result(Status.IMPOSSIBLE, None, ENGINE)
+    race = budget.part()
+    # Each lane holds a model of its own.
+    lanes = min(budget.workers, MAX_OPTIONS // max(options, 1))
+    endings = run_together([_Lane(puzzle, race, number).run for number in range(lanes)], race)
+    status, layout = max(endings, key=lambda e: (e[0] is not Status.UNKNOWN, len(e[1].placements)))
+    return budget.result(status, None if status is Status.IMPOSSIBLE else layout, ENGINE)
+
+
+def try_briefly(puzzle: Puzzle, budget: Budget) -> tuple[Status, Layout | None]:
+    """One short attempt, for a puzzle whose given tiles are legal. A layout comes if `SOLVED`."""
+    check_model_size(puzzle, kinds_of(puzzle))
+    with suppress(OutOfTimeError):
+        order = growing_square(puzzle, 0)
+        status, layout = _Lane(puzzle, budget, 0).fill(puzzle.given, order, None, _WINDOW_CONFLICTS)
+        return Status.SOLVED if layout else status, layout
+    return Status.UNKNOWN, None
+
+
+def each_layout(puzzle: Puzzle, budget: Budget, found: Callable[[Layout], None]) -> bool:
+    """Pass on every layout, and say whether that was finished.
+
+    One comes more than once only when a forbidden join names a tile that has a look-alike.
+    """
+    kinds = kinds_of(puzzle)
+    check_model_size(puzzle, kinds)
+    if check_layout(puzzle, _given_layout(puzzle), partial=True):
+        return True
+
+    # The clauses for whole dragons have free variables, which would repeat each layout.
+    def pass_on(layout: Layout) -> bool:
+        if not (puzzle.whole_dragons and _breaks_a_dragon(puzzle, layout)):
+            found(layout)
+        return True
+
+    try:
+        rules = Rules(puzzle, kinds, budget)
+    except OutOfTimeError:
+        return False
+    guide(rules, growing_square(puzzle, 0), Random(budget.settings.seed))
+    return enumerate_rules(rules, budget, pass_on)
+
+
+class _Lane:
+    """One thread's attempts. Each ends by its count of conflicts, so that a seed repeats."""
+
+    def __init__(self, puzzle: Puzzle, budget: Budget, number: int) -> None:
+        self._puzzle, self._budget, self._number = puzzle, budget, number
+        self._rng = Random(f"{budget.settings.seed}/{number}")
+        self._fullest = _given_layout(puzzle)
+
+    def run(self) -> tuple[Status, Layout]:
+        status = Status.UNKNOWN
+        with suppress(OutOfTimeError):
+            status = self._attempts()
+            self._budget.cancel()
+        return status, self._fullest
+
+    def _attempts(self) -> Status:
+        puzzle = self._puzzle
+        free = len(puzzle.tiles) - len(puzzle.given)
+        conflicts = _FIRST_CONFLICTS
+        for attempt in count(self._number):
+            order = growing_square(puzzle, attempt % 4)
+            for _ in range(max(free // _TILES_PER_PASS, 1)):
+                if free > _LAST_WINDOW_TILES or attempt > self._number:
+                    self._window_by_window(order)
+                if self._is_solved:
+                    return Status.SOLVED
+            if self.fill(puzzle.given, order, None, conflicts)[0] is Status.IMPOSSIBLE:
+                return Status.IMPOSSIBLE
+            if self._is_solved:
+                break
+            conflicts = min(int(conflicts * _PATIENCE_GROWTH), _MOST_CONFLICTS)
+        return Status.SOLVED
+
+    @property
+    def _is_solved(self) -> bool:
+        return len(self._fullest.placements) == len(self._puzzle.tiles)
+
+    def _window_by_window(self, order: Sequence[Cell]) -> None:
+        """Fill the next few cells, and keep the first half of that, which is known to go on.
+
+        After a failure the windows shrink, and a cell that nothing fits stays empty.
+        """
+        laid, size = self._puzzle.given, _WINDOW_CELLS
+        empty = self._uncovered(order, laid)
+        while empty:
+            is_last = len(self._puzzle.tiles) - len(laid) <= _LAST_WINDOW_TILES
+            if is_last and size == _WINDOW_CELLS:
+                window, conflicts = empty, _FIRST_CONFLICTS // 2
+            else:
+                window, conflicts = empty[:size], _WINDOW_CONFLICTS
+            _, layout = self.fill(laid, order, window, conflicts)
+            if self._is_solved:
+                return
+            if layout:
+                ahead = set(window[: (len(window) + 1) // 2])
+                new = layout.placements[len(laid) :]
+                laid += tuple(at for at in new if not ahead.isdisjoint(self._cells(at)))
+                empty = self._uncovered(empty, laid)
+            elif size > 1:
+                size //= 4
+            else:
+                del empty[0]
+
+    def fill(
+        self,
+        laid: tuple[Placement, ...],
+        order: Sequence[Cell],
+        window: Sequence[Cell] | None,
+        conflicts: int,
+    ) -> tuple[Status, Layout | None]:
+        puzzle = replace(self._puzzle, given=laid)
+        rules = Rules(puzzle, kinds_of(puzzle), self._budget, window)
+        rules.check_time()
+        if puzzle.whole_dragons:
+            lead_to_heads_and_tails(rules)
+        guide(rules, order, self._rng)
+        break_board_turns(rules, order)
+        status, layout = solve_rules(
+            rules, self._budget, max_number_of_conflicts=conflicts, **GUIDED
+        )
+        if layout and len(layout.placements) > len(self._fullest.placements):
+            self._fullest = layout
+        return status, layout
+
+    def _uncovered(self, cells: Sequence[Cell], laid: Sequence[Placement]) -> list[Cell]:
+        covered = {cell for at in laid for cell in self._cells(at)}
+        return [cell for cell in cells if cell not in covered]
+
+    def _cells(self, at: Placement) -> tuple[Cell, ...]:
+        return self._puzzle.tile_named[at.tile].cells(at.x, at.y, at.rotation)
+
+
+def _given_layout(puzzle: Puzzle) -> Layout:
+    return Layout(puzzle.width, puzzle.height, puzzle.given)
+
+
+def _breaks_a_dragon(puzzle: Puzzle, layout: Layout) -> bool:
+    return any(fault.rule == "king.dragon" for fault in check_layout(puzzle, layout))

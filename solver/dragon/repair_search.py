@@ -1,0 +1,91 @@
+"""Repair by search: three lanes of walks take turns, by work done, so that a seed repeats."""
+
+from collections.abc import Iterator
+from itertools import count, product
+from math import inf
+from random import Random
+
+from tabletop.solver.budget import Budget
+from tabletop.solver.dragon.repair_ledger import Ledger
+from tabletop.solver.dragon.repair_walk import Table, Walk
+
+_SLICE = 50_000
+_WORK_PER_TILE_IN_PYTHON = 40
+_WORK_FOR_OTHERS = 40_000_000
+"""Once the fewest edits are proved, this much more may go into listing the equally small."""
+
+
+def repair_by_search(ledger: Ledger, budget: Budget) -> None:
+    """Fill the ledger, until it is settled or the budget ends."""
+    search = _Search(ledger, budget.settings.seed)
+    spent = {search.thorough(): 0}
+    # With whole dragons, pricing a layout that is far from legal takes exponential time.
+    if not ledger.puzzle.whole_dragons:
+        spent |= {search.few_typos(): 0, search.many_typos(): 0}
+    for_others = 0
+    while not (ledger.settled or budget.exhausted or for_others > _WORK_FOR_OTHERS):
+        lane = min(spent, key=spent.__getitem__)
+        if (work := next(lane, None)) is None:
+            del spent[lane]
+            continue
+        spent[lane] += work
+        for_others += work * ledger.proved
+        budget.spend(work)
+        ledger.report()
+
+
+class _Search:
+    def __init__(self, ledger: Ledger, seed: int) -> None:
+        self._ledger = ledger
+        self._table = Table(ledger.puzzle)
+        self._rng = Random(seed)
+        self._among_givens = len(ledger.editor.mismatches(ledger.puzzle.given))
+
+    def thorough(self) -> Iterator[int]:
+        """Every layout within the bound: this alone proves anything."""
+        while True:
+            allowance = self._ledger.bound
+            yield from self._slices(allowance, 0, 0)
+            self._ledger.offered_all(allowance)
+
+    def few_typos(self) -> Iterator[int]:
+        """The first tiles cost the most, and from some corner they are free of typos."""
+        ledger = self._ledger
+        for share, corner in product((0.55, 0.4, 0.25), range(4)):
+            fewest = None
+            while fewest != ledger.fewest:
+                fewest = ledger.fewest
+                allowance = min(ledger.bound + 2, fewest - (not ledger.proved))
+                yield from self._hasty(allowance, share, corner, inf)
+                fewest = fewest if ledger.fewest <= allowance else ledger.fewest
+
+    def many_typos(self) -> Iterator[int]:
+        """Short walks that each try to do better than the best repair so far."""
+        ledger = self._ledger
+        yield from self._hasty(ledger.fewest - 1, 0, 0, _SLICE)
+        for lap in count():
+            for share, kept in product((0.7, 0.55, 0.4, 0.2), (0.75, 1)):
+                if ledger.proved:
+                    return
+                allowance = max(ledger.bound, int(kept * (ledger.fewest - 1)))
+                yield from self._hasty(allowance, share, self._rng.randrange(4), _SLICE * 1.5**lap)
+
+    def _hasty(self, allowance: int, share: float, corner: int, work_left: float) -> Iterator[int]:
+        ledger = self._ledger
+        for work in self._slices(allowance, share, corner):
+            yield work
+            work_left -= work
+            if work_left <= 0 or not ledger.bound <= allowance < ledger.fewest + ledger.proved:
+                return
+
+    def _slices(self, allowance: int, clean_share: float, corner: int) -> Iterator[int]:
+        ledger = self._ledger
+        overhead = len(ledger.puzzle.tiles) * _WORK_PER_TILE_IN_PYTHON
+        kinds = self._rng.sample(ledger.kinds, len(ledger.kinds))
+        walk = Walk(self._table, kinds, allowance - self._among_givens, clean_share, corner)
+        yield overhead
+        while not walk.finished:
+            before = walk.work
+            if layout := walk.advance(_SLICE):
+                ledger.offer(layout, allowance)
+            yield walk.work - before + (overhead if layout else 0)

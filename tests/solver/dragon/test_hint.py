@@ -1,0 +1,120 @@
+"""Hints, held to trying every set of tiles to lift."""
+
+from dataclasses import replace
+from itertools import combinations
+from threading import Event
+
+import pytest
+from hypothesis import given, settings
+
+from tabletop.puzzles.snap.layouts import read_layout
+from tabletop.puzzles.snap.tiles import ROTATIONS, Placement
+from tabletop.puzzles.snap.tileset import built_in_set, parse_puzzle
+from tabletop.solver.dragon import hint as hint_module
+from tabletop.solver.dragon.hint import hint
+from tabletop.solver.dragon.hint_probes import Prober
+from tabletop.solver.result import Status
+from tabletop.solver.settings import Settings
+from tests.solver.dragon.brute_force import is_solvable
+from tests.solver.dragon.small_puzzles import plant, randoms, with_typo
+from tests.support import EXAMPLES
+
+both_engines = pytest.mark.parametrize("engine", ["search", "cpsat"])
+DRAGONS = built_in_set()
+SOLUTION = read_layout(EXAMPLES / "dragons.layout", DRAGONS).placements
+
+
+def hinted(puzzle, engine="search", **options):
+    return hint(puzzle, Settings(engine=engine, workers=1), **options)
+
+
+def without(puzzle, names):
+    return replace(puzzle, given=tuple(at for at in puzzle.given if at.tile not in names))
+
+
+def fewest_lifts(puzzle, liftable):
+    for count in range(len(liftable) + 1):
+        if any(is_solvable(without(puzzle, names)) for names in combinations(liftable, count)):
+            return count
+    return None
+
+
+def muddled(rng):
+    """A small puzzle with some tiles laid, of which some are turned or in another's place."""
+    puzzle, layout = plant(rng, most_tiles=4)
+    laid = []
+    for at in rng.sample(layout.placements, rng.randint(1, len(layout.placements))):
+        spot = rng.choice(layout.placements) if rng.random() < 0.3 else at
+        rotation = rng.choice(ROTATIONS) if rng.random() < 0.3 else spot.rotation
+        laid.append(replace(spot, tile=at.tile, rotation=rotation))
+    return replace(with_typo(puzzle, rng) if rng.random() < 0.15 else puzzle, given=tuple(laid))
+
+
+@both_engines
+@settings(max_examples=50)
+@given(randoms)
+def test_hints_are_those_of_brute_force(engine, rng):
+    puzzle = muddled(rng)
+    pinned = {at.tile for at in puzzle.given if rng.random() < 0.15}
+    fewest = fewest_lifts(puzzle, [at.tile for at in puzzle.given if at.tile not in pinned])
+    result = hinted(puzzle, engine, pinned=pinned)
+    assert result.status is (Status.SOLVED if fewest == 0 else Status.IMPOSSIBLE)
+    if fewest is None:
+        assert result.answer is None
+        return
+    found = result.answer
+    assert is_solvable(replace(puzzle, given=found.layout.placements))
+    assert len(found.remove) == fewest == (result.bound or 0)
+    assert pinned.isdisjoint(found.remove)
+    if fewest:
+        assert found.layout.placements == without(puzzle, found.remove).given
+    elif len(puzzle.given) < len(puzzle.tiles):
+        assert found.layout.placements == (*puzzle.given, found.placement)
+
+
+def test_following_the_hints_finishes_the_puzzle():
+    puzzle = replace(DRAGONS, given=SOLUTION[:28])
+    for laid in range(29, 37):
+        puzzle = replace(puzzle, given=hinted(puzzle).answer.layout.placements)
+        assert len(puzzle.given) == laid
+    finished = hinted(puzzle)
+    assert (finished.status, finished.answer.placement) == (Status.SOLVED, None)
+
+
+@both_engines
+def test_two_swapped_tiles_of_a_full_set_are_found(engine):
+    one, other, *rest = SOLUTION[:32]
+    swapped = replace(one, tile=other.tile), replace(other, tile=one.tile)
+    result = hinted(replace(DRAGONS, given=(*swapped, *rest)), engine)
+    assert (result.status, result.bound) == (Status.IMPOSSIBLE, 2)
+    assert set(result.answer.remove) == {one.tile, other.tile}
+
+
+def test_the_next_tile_touches_those_laid():
+    text = "size: 3x1\nborder: .\ngiven: C 2 0 0\nA .R..\nB .G.R\nC ...G\n"
+    assert hinted(parse_puzzle(text).puzzle).answer.placement.tile == "B"
+
+
+def test_a_way_on_without_a_proof_is_feasible(monkeypatch):
+    """Every search of the table as it stands runs out, as it would on a hard set."""
+    puzzle = parse_puzzle("size: 2x1\nborder: .\ngiven: A 0 0 0\nA .R..\nB ...R\n").puzzle
+    stop = Event()
+    probe = Prober.probe
+
+    def undecided(prober, kept, effort):
+        if effort > 1:
+            stop.set()
+        if kept.given:
+            return Status.UNKNOWN, None
+        return probe(prober, replace(kept, given=(Placement("A", 1, 0, 180),)), effort)
+
+    monkeypatch.setattr(hint_module, "_SHARE_FOR_GOING_ON", 0)
+    monkeypatch.setattr(Prober, "probe", undecided)
+    result = hint(puzzle, Settings(stop=stop))
+    assert (result.status, result.answer.remove, result.bound) == (Status.FEASIBLE, ("A",), 0)
+
+
+@both_engines
+def test_no_time_gives_unknown(engine):
+    result = hint(replace(DRAGONS, given=SOLUTION[:3]), Settings(engine=engine, time_limit=0))
+    assert (result.status, result.answer) == (Status.UNKNOWN, None)
