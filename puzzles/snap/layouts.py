@@ -26,6 +26,7 @@ _COLUMNS = {
     **dict.fromkeys(("y", "row"), "y"),
     **dict.fromkeys(("rotation", "rot", "turn", "angle"), "rotation"),
 }
+_MOST_TITLES = 10
 _USUAL_COLUMNS = ("tile", "x", "y", "rotation")
 
 
@@ -176,7 +177,7 @@ def _from_lines(document: Document, names: Names) -> tuple[tuple[int, int] | Non
     check_limit(len(lines), 2 * MAX_TILES, "lines of placements")
     size, columns = None, None
     placements: list[Placement] = []
-    titles = next((index for index, line in enumerate(lines) if _columns(line)), 0)
+    titles = next((index for index, line in enumerate(lines[:_MOST_TITLES]) if _columns(line)), 0)
     for index, line in enumerate(lines):
         key, value = line.setting() or ("", line.text)
         with line.blamed():

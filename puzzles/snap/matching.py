@@ -9,7 +9,7 @@ from tabletop.puzzles.errors import InputError, quoted
 from tabletop.puzzles.snap.puzzle import Match, halves_by_stem
 from tabletop.puzzles.snap.tiles import BLANK, color_of, is_signed
 
-_NUMBER = re.compile(r"([+-]?)0*(\d+)(?:\.0+)?")
+_NUMBER = re.compile(r"([+-]?\d{1,50})(?:\.0+)?")
 _TOP_OR_BOTTOM = re.compile(r".+/[TB]", re.IGNORECASE)
 
 
@@ -45,7 +45,7 @@ def speller(labels: Iterable[str], match: Match) -> Callable[[str], str]:
 
     def spell(label: str) -> str:
         if number := _NUMBER.fullmatch(label):
-            return "-" * (number[1] == "-" and number[2] != "0") + number[2]
+            return str(int(number[1]))
         color = color_of(label)
         spelled = spellings.get(color.casefold(), color)
         if match == "halves" and color == label:

@@ -10,15 +10,16 @@ from dataclasses import dataclass, field, replace
 from tabletop.puzzles.errors import InputError, quoted, unknown
 from tabletop.puzzles.limits import MAX_TILES, check_limit
 from tabletop.puzzles.snap import piece_lists
-from tabletop.puzzles.snap.tile_lines import follows_edges, words_of
+from tabletop.puzzles.snap.tile_lines import SETTINGS, follows_edges, words_of
 from tabletop.puzzles.snap.tile_tables import Header, header_of, tile_of_row
 from tabletop.puzzles.snap.tiles import BLANK, SHAPES, Tile
 from tabletop.puzzles.text import Document, Line
 
 _REPEATABLE = ("given", "forbid")
-_SETTINGS = ("size", "border", "rotate", "match", "edge-order", "whole-dragons", *_REPEATABLE)
 _TITLE_KEYS = ("title", "name", "puzzle", "author", "source", "date", "note")
 _MOST_TITLES = 10
+_LONGEST_ROW = 2_000
+_ROWS_TO_SAMPLE = 40
 
 Setting = tuple[Line, str]
 """A line, and the value that it gives."""
@@ -52,6 +53,9 @@ def parse_tile_file(document: Document) -> TileFile:
     rows = [line for line in lines if not _take_setting(file, line)]
     if len(rows) > MAX_TILES + 2 * _MOST_TITLES:
         check_limit(len(rows), MAX_TILES, "tiles")
+    for line in rows:
+        with line.blamed():
+            check_limit(len(line.text), _LONGEST_ROW, "characters in a row")
     header, rows = _take_header(file, rows)
     file.is_piece_list = not (header and "name" in header.roles) and piece_lists.is_piece_list(rows)
     rows = _without_titles(file, rows, header, lines)
@@ -73,9 +77,9 @@ def parse_tile_file(document: Document) -> TileFile:
 def _take_setting(file: TileFile, line: Line) -> bool:
     first, _, rest = line.text.partition(" ")
     key, value = line.setting() or ("", "")
-    if key not in _SETTINGS:
+    if key not in SETTINGS:
         key, value = first.casefold(), rest  # A spreadsheet has the key in a cell of its own.
-    if key not in _SETTINGS:
+    if key not in SETTINGS:
         return False
     earlier = file.settings.setdefault(key, [])
     if not value:
@@ -96,6 +100,8 @@ def _take_header(file: TileFile, rows: list[Line]) -> tuple[Header | None, list[
                 if not _is_prose(title, _vocabulary(below)):
                     raise title.error(f"this looks like a tile, but the header is on {line.place}")
                 file.notes.append(_title_note(title))
+            if below and words_of(below[-1].text.casefold())[:1] in (["total"], ["sum"]):
+                file.notes.append(f"The total on {below.pop().place} is not read.")
             file.header_order = header.edge_order
             if header.unread:
                 file.notes.append(f"Columns not read: {', '.join(map(quoted, header.unread))}.")
@@ -122,7 +128,7 @@ def _without_titles(
 
 def _is_title(file: TileFile, line: Line, rest: list[Line]) -> bool:
     if file.is_piece_list:
-        known = {value for row in rest for value in piece_lists.values_of(row)}
+        known = {value for row in rest[:_ROWS_TO_SAMPLE] for value in piece_lists.values_of(row)}
         values = piece_lists.values_of(line)
         return line.text[0].isalpha() and not known.intersection(values[:2])
     if not re.match(r"\D\D+( |$)", line.text) or not _is_prose(line, _vocabulary(rest)):
@@ -137,7 +143,7 @@ def _is_title(file: TileFile, line: Line, rest: list[Line]) -> bool:
 def _vocabulary(rows: Sequence[Line]) -> set[str]:
     """The labels of the rows that read as tiles."""
     labels = {BLANK}
-    for row in rows[:100]:
+    for row in rows[:_ROWS_TO_SAMPLE]:
         with suppress(InputError):
             labels.update(tile_of_row(row, None, 0).edges)
     return labels
@@ -166,16 +172,16 @@ def _tile_of(file: TileFile, line: Line, header: Header | None, number: int) -> 
     except InputError:
         key = (line.setting() or [""])[0]
         if key.replace("-", "").isalpha() and len(key) > 2:
-            raise InputError(unknown("setting", key, _SETTINGS)) from None
+            raise InputError(unknown("setting", key, SETTINGS)) from None
         raise
 
 
 def _refuse_misspelled_setting(line: Line) -> None:
     """`rotat: true` would otherwise read as a square with edges t, r, u and e."""
     key, value = line.setting() or ("", "")
-    close = key and difflib.get_close_matches(key[:40], _SETTINGS, cutoff=0.7)
+    close = key and difflib.get_close_matches(key[:40], SETTINGS, cutoff=0.7)
     if close or (key and value.casefold() in ("true", "none")):
-        raise line.error(unknown("setting", key, _SETTINGS))
+        raise line.error(unknown("setting", key, SETTINGS))
 
 
 def _check_one_set(file: TileFile) -> None:

@@ -8,6 +8,9 @@ from tabletop.puzzles.errors import InputError, quoted
 from tabletop.puzzles.snap.tiles import BLANK, SHAPES, Segment, Tile, check_tile, segment_fault
 from tabletop.puzzles.text import as_typed
 
+SETTINGS = ("size", "border", "rotate", "match", "edge-order", "whole-dragons", "given", "forbid")
+"""The words that start a line which is not a tile."""
+
 _TIGER = "tiger"
 _QUOTED_NAME = re.compile(r'"((?:[^"]|"")*)"(.*)')
 _PLAIN_NAME = re.compile(r"\w[\w.+/-]*")
@@ -16,6 +19,7 @@ _PACKABLE_LABEL = re.compile(r"[\w.][+-]?")
 _SEGMENT = re.compile(r"([0-9]+)([ht]*)", re.IGNORECASE)
 _SEGMENTS = re.compile(r"[0-9][0-9ht]*", re.IGNORECASE)
 _LONE_LABEL = re.compile(r"\.[+-]?|[^.]{1,3}|[+-]?\d+(\.0+)?|\w+[+-]|\w+/\w")
+_NOT_IN_A_LABEL = re.compile(r"[\[\]\s,;#]")
 _GAPS = re.compile(r"[\s,;]+")
 
 
@@ -31,11 +35,11 @@ def parse_tile(text: str) -> Tile:
 def tile_line(tile: Tile) -> str:
     """The line that reads back as this tile."""
     name = written_name(tile.name)
-    if tile.tiger and tile.edges == (BLANK,) * 6:
+    if name == tile.name and tile.tiger and tile.edges == (BLANK,) * 6:
         return f"{name} {_TIGER}"
     packed = "".join(tile.edges)
     packs = all(map(_PACKABLE_LABEL.fullmatch, tile.edges)) and not packed.isdigit()
-    edges = packed if packs else f"[{' '.join(tile.edges)}]"
+    edges = packed if packs and name == tile.name else f"[{' '.join(tile.edges)}]"
     return " ".join([name, edges, *map(segment_text, tile.segments), *[_TIGER] * tile.tiger])
 
 
@@ -46,7 +50,8 @@ def segment_text(segment: Segment) -> str:
 
 def written_name(name: str) -> str:
     """A name as files have it: in quotes unless it is one plain word."""
-    return name if _PLAIN_NAME.fullmatch(name) else '"' + name.replace('"', '""') + '"'
+    plain = _PLAIN_NAME.fullmatch(name) and name.casefold() not in SETTINGS
+    return name if plain else '"' + name.replace('"', '""') + '"'
 
 
 def without_quotes(name: str) -> str:
@@ -90,13 +95,17 @@ def build_tile(name: str, labels: Sequence[str], after: Sequence[str]) -> Tile:
     """A tile from its labels and the words after them: segments, or `tiger`."""
     check_tile(Tile(name, tuple(labels)))
     for label in labels:
-        if re.search(r"[\[\]\s,;]", label):
-            raise InputError(f"the label {quoted(label)} of tile {quoted(name)} is not one word")
+        check_label(label)
     words = [word for word in after if word.casefold() != _TIGER]
     segments = tuple(segment for word in words for segment in _segments(word, name))
     tile = Tile(name, tuple(labels), segments, tiger=len(words) < len(after))
     check_tile(tile)
     return tile
+
+
+def check_label(label: str) -> None:
+    if found := _NOT_IN_A_LABEL.search(label):
+        raise InputError(f"a label is one word with no {quoted(found[0])}, unlike {quoted(label)}")
 
 
 def words_of(text: str) -> list[str]:

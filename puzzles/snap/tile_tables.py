@@ -18,6 +18,7 @@ from tabletop.puzzles.text import Line, parse_yes_no
 
 CLOCKWISE = "TRBL"
 
+_MOST_COLUMNS = 100
 _SIDES = {"T": "top|north|up", "R": "right|east", "B": "bottom|south|down", "L": "left|west"}
 _ROLES = {
     "name": r"(tile|piece|card) ?(name|id|no|number)?|name|id|no|nr|number",
@@ -61,7 +62,7 @@ class Header:
 def header_of(line: Line) -> Header | None:
     """The header that a line is, if it is one."""
     words = cells_of(line) if len(cells_of(line)) > 1 else words_of(line.text)
-    if len(words) > 100:
+    if len(words) > _MOST_COLUMNS or "[" in line.text:
         return None
     plain = [re.sub(r"[\W_]+", " ", word.casefold()).strip() for word in words]
     roles = [next((r for r, form in _ROLES.items() if re.fullmatch(form, w)), "") for w in plain]
@@ -69,9 +70,13 @@ def header_of(line: Line) -> Header | None:
         initials = [_INITIALS.get(word, "") for word in plain]
         if len(set(initials) - {""}) in SHAPES:
             roles = [role or initial for role, initial in zip(roles, initials, strict=True)]
+    elif words and words[0] and not roles[0]:
+        roles = ["" if role.isdigit() else role for role in roles]  # A tile with labels c1 to c4.
     header = Header(tuple(words), tuple(roles))
     if len(header.edge_columns) in SHAPES or ("edges" in roles and sum(map(bool, roles)) > 1):
         return header
+    if "name" in roles and (edges := sum(role in _SIDES or role.isdigit() for role in roles)) > 2:
+        raise line.error(f"this header names {edges} edges; a domino has 6 and a square 4")
     return None
 
 

@@ -21,7 +21,7 @@ from tabletop.puzzles.snap.puzzle import (
     halves_by_stem,
 )
 from tabletop.puzzles.snap.tile_files import TileFile, parse_tile_file
-from tabletop.puzzles.snap.tile_lines import tile_line
+from tabletop.puzzles.snap.tile_lines import check_label, tile_line
 from tabletop.puzzles.snap.tile_tables import CLOCKWISE
 from tabletop.puzzles.snap.tiles import BLANK, Placement, Tile, segment_fault
 from tabletop.puzzles.snap.typos import likely_typos
@@ -265,6 +265,7 @@ class _Reader:
             stated = self._setting("border", str)
         if stated is not None:
             label = as_typed(stated).strip(" []")
+            check_label(label)
             words = {"none": None, "blank": BLANK}
             return label if label in self._labels() else words.get(label.casefold(), label)
         rim = 2 * (puzzle.width + puzzle.height)

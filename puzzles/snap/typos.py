@@ -6,7 +6,7 @@ from itertools import islice
 
 from tabletop.puzzles.errors import quoted
 from tabletop.puzzles.snap.puzzle import Puzzle
-from tabletop.puzzles.snap.tiles import BLANK, color_of, is_signed
+from tabletop.puzzles.snap.tiles import is_signed
 
 _MOST_OF_A_KIND = 6
 
@@ -32,7 +32,7 @@ def likely_typos(puzzle: Puzzle) -> list[str]:
 
 def _lone_labels(puzzle: Puzzle, counts: Counter[str], first_use: dict[str, str]) -> Iterator[str]:
     for label in counts:
-        if color_of(label) != BLANK and sum(counts[c] for c in {label, puzzle.mate(label)}) == 1:
+        if sum(counts[c] for c in {label, puzzle.mate(label)}) == 1:
             yield f"The label {quoted(label)} occurs only once ({first_use[label]}): a likely typo."
 
 

@@ -47,7 +47,7 @@ def generate(design: Design, settings: Settings | None = None) -> Result[Generat
     """
     budget = Budget(settings or Settings())
     engine = "cpsat" if budget.settings.engine == "cpsat" else "search"
-    rng = Random(budget.settings.seed)
+    rng = Random(str(budget.settings.seed))  # As numbers, 1 and -1 are the same seed.
     made = _unique(design, rng, budget) if design.unique else _cut(design, rng)
     if made is None:
         reason = f"{budget.why_unfinished} before the puzzle was proved unique"
