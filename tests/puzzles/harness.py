@@ -12,7 +12,6 @@ In each hook `record` holds the moves so far, and `states` the first state and o
 
 import copy
 from abc import ABC, abstractmethod
-from random import Random
 
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
@@ -21,23 +20,12 @@ from tabletop.puzzles.catalog import game_named, sampler_for
 from tabletop.puzzles.errors import IllegalMoveError
 from tabletop.puzzles.game import GAME_OVER
 from tabletop.puzzles.records import Record, check_record, parse_record
+from tabletop.puzzles.testing import Coverage, generate_cases, strategies
+from tabletop.puzzles.testing.generation import steered_game  # noqa: F401
 from tabletop.puzzles.typed_json import to_plain
 from tests.support import cases
 
-LONGEST_GAME = 120
 MOVES_TRIED = 6
-
-
-def steered_game(game, rng, max_moves=LONGEST_GAME):
-    """A record from the game's sampler, and all its states."""
-    sampler = sampler_for(game)
-    record = sampler.deal(rng)
-    states = [record.start()]
-    while states[-1].outcome is None and len(record.moves) < max_moves:
-        move = sampler.steer(states[-1], rng)
-        record = record.with_moves(move)
-        states.append(states[-1].play(move))
-    return record, states
 
 
 def refusal(state, move):
@@ -49,20 +37,22 @@ def refusal(state, move):
     return None
 
 
+def _with_data(test):
+    """Give `test(self, data)` Hypothesis's `data`, since each class draws from its own game."""
+    # One function serves a class for each game, which Hypothesis would take for a mistake.
+    allowed = [*settings.default.suppress_health_check, HealthCheck.differing_executors]
+    return settings(suppress_health_check=allowed)(given(data=st.data())(test))
+
+
 def for_any_game(test):
     """Call `test(self, record, states, rng)` on games cut short anywhere, or played out."""
 
-    # One function serves a class for each game, which Hypothesis would take for a mistake.
-    allowed = [*settings.default.suppress_health_check, HealthCheck.differing_executors]
-
-    @settings(suppress_health_check=allowed)
-    @given(seed=st.integers(0, 2**32), length=st.integers(0, 20) | st.just(LONGEST_GAME))
-    def run(self, seed, length):
-        rng = Random(seed)
-        test(self, *steered_game(self.game, rng, length), rng)
+    def run(self, data):
+        record = data.draw(strategies.records(self.game))
+        test(self, record, list(record.states()), data.draw(st.randoms(use_true_random=True)))
 
     run.__doc__ = test.__doc__
-    return run
+    return _with_data(run)
 
 
 def _last_and_some(states, rng, count=3):
@@ -82,8 +72,6 @@ def _is_listed(state, move):
 
 class GameProperties(ABC):
     game: str
-    coverage_games = 150
-    """Steered games within which every rule, option, ending and feature must turn up."""
 
     @abstractmethod
     def check_nothing_lost(self, record, states):
@@ -161,37 +149,26 @@ class GameProperties(ABC):
                 assert list(view.legal_moves()) == list(state.legal_moves())
                 assert view.describe(rng.choice(view.legal_moves()))
 
-    def test_the_sampler_reaches_every_rule_option_ending_and_feature(self):
-        game, sampler = game_named(self.game), sampler_for(self.game)
-        wanted = {
-            *game.rules,
-            GAME_OVER,
-            *(f"option {name}" for name in game.options_type.__struct_encode_fields__),
-            *(f"ending {name}" for name in game.endings),
-            *(f"feature {name}" for name in sampler.features),
-        }
-        reached = set()
-        for seed in range(self.coverage_games):
-            reached.update(self._corners_of_a_game(Random(seed)))
-            if reached >= wanted:
-                break
-        assert reached == wanted
+    @_with_data
+    def test_a_legal_move_is_listed_and_replays(self, data):
+        attempt = data.draw(strategies.legal_moves(self.game))
+        assert _is_listed(attempt.before.replay(), attempt.move)
+        assert check_record(attempt.record).legal
 
-    def _corners_of_a_game(self, rng):
-        sampler = sampler_for(self.game)
-        record, states = steered_game(self.game, rng)
-        yield from (f"option {name}" for name in to_plain(record.options))
-        if states[-1].outcome:
-            yield f"ending {states[-1].outcome.ending}"
-        for before, move, after in zip(states, record.moves, states[1:], strict=False):
-            yield from (f"feature {name}" for name in sampler.features_of(before, move, after))
-        for state in _last_and_some(states, rng):
-            errors = (refusal(state, move) for move in sampler.near_misses(state, rng))
-            yield from (error.rule for error in errors if error)
-        if spoiled := sampler.spoil(record, rng):
-            verdict = check_record(spoiled)
-            assert not verdict.legal
-            yield verdict.fault.rule
+    @_with_data
+    def test_an_illegal_move_is_unlisted_and_stops_the_replay(self, data):
+        attempt = data.draw(strategies.illegal_moves(self.game))
+        assert not _is_listed(attempt.before.replay(), attempt.move)
+        verdict = check_record(parse_record(attempt.record.to_text()))
+        assert (verdict.move, verdict.fault.rule) == (len(attempt.before.moves), attempt.rule)
+
+    def test_the_default_cases_reach_every_rule_option_ending_and_feature(self):
+        coverage = Coverage(self.game)
+        for case in generate_cases(self.game):
+            coverage.add(case)
+            if not coverage.missing:
+                break
+        assert coverage.missing == []
 
     def test_the_outside_cases_give_their_results(self):
         own = [case for case in cases("games") if case["record"]["game"] == self.game]

@@ -1,0 +1,162 @@
+"""Hypothesis strategies for the five table games. They need the extra `testing`.
+
+Games are steered toward scoring, blocks, reshuffles and each ending. They shrink to fewer moves
+and to set-ups with no spare tile or card, and a failing test prints the record.
+"""
+
+from dataclasses import replace
+from functools import lru_cache
+from random import Random
+from typing import Any
+
+try:
+    from hypothesis import assume, note
+    from hypothesis import strategies as st
+except ModuleNotFoundError as error:
+    error.add_note("The strategies need Hypothesis: install tabletop-solver[testing].")
+    raise
+
+from tabletop.puzzles.catalog import sampler_for
+from tabletop.puzzles.errors import InputError
+from tabletop.puzzles.game import State
+from tabletop.puzzles.records import Record
+from tabletop.puzzles.snap.games.sample_tiles import sample_tiles
+from tabletop.puzzles.snap.tile_lines import tile_line
+from tabletop.puzzles.snapshots.sample_deals import REGIONS, sample_card
+from tabletop.puzzles.snow_tails.cards import FULL_DECK
+from tabletop.puzzles.snow_tails.sample_courses import random_course
+from tabletop.puzzles.testing.cases import Attempt, near_misses
+from tabletop.puzzles.testing.generation import LONGEST_GAME, steered_game
+from tabletop.puzzles.testing.simpler import without_spare_lines
+from tabletop.puzzles.typed_json import to_plain
+
+__all__ = [
+    "courses",
+    "illegal_moves",
+    "legal_moves",
+    "records",
+    "sled_decks",
+    "states",
+    "tile_sets",
+    "trip_decks",
+]
+
+# A whole game takes thousands of random choices, more than Hypothesis will record.
+_SEEDS = st.integers(0, 2**32 - 1)
+_CARD_WEIGHTS = (5, 3, 1, 1)
+_ONE_IN_TRIMMED = 8
+
+
+def tile_sets(*, min_size: int = 13, max_size: int = 36) -> st.SearchStrategy[list[str]]:
+    """Tile lines with segments, for `setup.tiles`. Thirteen are enough for any deal."""
+    return st.builds(
+        lambda count, seed: list(map(tile_line, sample_tiles(max_size, Random(seed))[:count])),
+        st.integers(min_size, max_size),
+        _SEEDS,
+    )
+
+
+def trip_decks(*, min_size: int = 1, max_size: int = 40) -> st.SearchStrategy[list[str]]:
+    """SnapShots card lines, for `setup.deck`. Most decks keep to one region of the map."""
+    return st.builds(
+        lambda region, seeds: [
+            f"C{index}: {sample_card(Random(seed), region, _CARD_WEIGHTS)}"
+            for index, seed in enumerate(seeds)
+        ],
+        st.sampled_from(REGIONS),
+        st.lists(_SEEDS, min_size=min_size, max_size=max_size),
+    )
+
+
+def sled_decks() -> st.SearchStrategy[list[int]]:
+    """A sled's twenty cards, top first, for an entry of `setup.decks`."""
+    return st.permutations(FULL_DECK)
+
+
+def courses(*, max_pieces: int = 4) -> st.SearchStrategy[Any]:
+    """Values for `setup.course`, with up to `max_pieces` between the start and the finish."""
+    return st.builds(
+        lambda pieces, seed: to_plain(random_course(Random(seed), pieces).spec),
+        st.integers(1, max_pieces),
+        _SEEDS,
+    )
+
+
+def records(game: str, *, max_moves: int = LONGEST_GAME) -> st.SearchStrategy[Record]:
+    """Legal records, cut short anywhere or played to the end."""
+    _check(game, max_moves)
+    return _records(game, max_moves, ongoing=False).map(_noted)
+
+
+def states(game: str, *, max_moves: int = LONGEST_GAME) -> st.SearchStrategy[State[Any]]:
+    """States that can be reached by legal play."""
+    return records(game, max_moves=max_moves).map(Record.replay)
+
+
+def legal_moves(game: str, *, max_moves: int = LONGEST_GAME) -> st.SearchStrategy[Attempt]:
+    """A legal move at the end of a record. Some have a block, or are not in canonical form."""
+    _check(game, max_moves)
+    return _legal_moves(game, max_moves)
+
+
+def illegal_moves(game: str, *, max_moves: int = LONGEST_GAME) -> st.SearchStrategy[Attempt]:
+    """A move that is nearly legal at the end of a record, with the rule that it breaks."""
+    _check(game, max_moves)
+    return _illegal_moves(game, max_moves)
+
+
+@st.composite
+def _records(draw: st.DrawFn, game: str, max_moves: int, *, ongoing: bool) -> Record:
+    record = _whole_game(game, draw(_SEEDS), max_moves)
+    longest = len(record.moves)
+    # Lengths past the last move make finished games common, and still shrink one move at a time.
+    length = draw(st.integers(0, max(longest - 1, 0) if ongoing else longest + longest // 3))
+    record = replace(record, moves=record.moves[:length])
+    if draw(st.integers(1, _ONE_IN_TRIMMED)) == 1:
+        trimmed = without_spare_lines(record)
+        return record if ongoing and trimmed.replay().outcome else trimmed
+    return record
+
+
+@st.composite
+def _legal_moves(draw: st.DrawFn, game: str, max_moves: int) -> Attempt:
+    record = draw(_records(game, max_moves, ongoing=True))
+    state = record.replay()
+    listed = [Attempt(record, move) for move in state.legal_moves()]
+    assume(listed)
+    others = [each for each in near_misses(record, state, Random(draw(_SEEDS))) if not each.rule]
+    kind = draw(st.sampled_from([listed, listed, others or listed]))
+    chosen = draw(st.sampled_from(kind))
+    _noted(chosen.record)
+    return chosen
+
+
+@st.composite
+def _illegal_moves(draw: st.DrawFn, game: str, max_moves: int) -> Attempt:
+    # A finished game has only one rule left to break, so most of these go on.
+    record = draw(_records(game, max_moves, ongoing=draw(st.integers(0, 2)) < 2))
+    by_rule: dict[str, list[Attempt]] = {}
+    for each in near_misses(record, record.replay(), Random(draw(_SEEDS))):
+        if each.rule:
+            by_rule.setdefault(each.rule, []).append(each)
+    assume(by_rule)
+    chosen = draw(st.sampled_from(by_rule[draw(st.sampled_from(sorted(by_rule)))]))
+    _noted(chosen.record)
+    return chosen
+
+
+@lru_cache(maxsize=256)
+def _whole_game(game: str, seed: int, max_moves: int) -> Record:
+    """Shrinking asks for the same game again and again."""
+    return steered_game(game, Random(seed), max_moves)[0]
+
+
+def _noted(record: Record) -> Record:
+    note(record.to_text())
+    return record
+
+
+def _check(game: str, max_moves: int) -> None:
+    sampler_for(game)
+    if max_moves < 0:
+        raise InputError(f"max_moves must be 0 or more, not {max_moves}")
