@@ -14,7 +14,8 @@ from tabletop.puzzles.snow_tails.cards import listed
 from tabletop.puzzles.snow_tails.moves import Move
 from tabletop.puzzles.snow_tails.race import Race
 from tabletop.puzzles.snow_tails.view import SledView
-from tabletop.puzzles.snow_tails.wording import ORDINALS, counted
+from tabletop.puzzles.snow_tails.wording import ORDINALS
+from tabletop.puzzles.words import counted
 
 __all__ = [
     "move_text",

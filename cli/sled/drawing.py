@@ -9,7 +9,7 @@ from tabletop.puzzles.snow_tails.pieces import LANES, ROW_LENGTH
 from tabletop.puzzles.snow_tails.sections import Section
 
 COLORS = ("#c62828", "#1565c0", "#b8770a", "#7b1fa2", "#00796b", "#546e7a")
-_SNOW, _GRID, _BANK, _INK = "#f8fbfe", "#b4c8da", "#8fb1cf", "#263238"
+_SNOW, _GRID, _BANK, _INK = "#fbfdff", "#9fb9d0", "#a9c4dc", "#263238"
 _DRIFT, _CHASM, _DENT, _TREE = "#c9dcec", "#2b3a55", "#ffb300", "#2e7d32"
 
 _MARGIN = 3.4
@@ -60,7 +60,8 @@ class _Track:
             self._draw_line(page, index)
         for space, (x, y) in self.centers.items():
             if self._course.spaces[space].sapling:
-                _draw_tree(page, (x, y), standing=self._scene.has_sapling(space))
+                is_bold = self._scene.has_sapling(space) and not self._scene.labels
+                _draw_tree(page, (x, y), 0.9 if is_bold else 0.3)
             if self._scene.labels:
                 _write(page, self._course.spaces[space].id, (x, y), 0.4, _INK)
         for trail in self._scene.trails:
@@ -79,7 +80,7 @@ class _Track:
     def _draw_ground(self, page: Node) -> None:
         """Each kind of piece is defined once, and laid twice: as its bank, then as its spaces."""
         shapes = page.add("defs")
-        banks = page.add("g", fill=_BANK, stroke=_BANK, stroke_width=0.55)
+        banks = page.add("g", fill=_BANK, stroke=_BANK, stroke_width=0.9)
         gaps = page.add("g")
         snow = page.add("g", fill=_SNOW, stroke=_GRID, stroke_width=0.05)
         blocks = page.add("g", fill=_BANK)
@@ -88,7 +89,7 @@ class _Track:
             section, frame = self._course.sections[index], self._frames[index]
             if section.name not in defined:
                 defined.add(section.name)
-                shapes.add("path", id=f"piece-{section.name}", d=self._cells(section))
+                self._draw_spaces(shapes.add("g", id=f"piece-{section.name}"), section)
             x, y = map(number, frame.origin)
             laid = f"translate({x} {y}) rotate({number(frame.heading - 90)}) scale(-1 1)"
             for layer in (banks, snow):
@@ -102,12 +103,11 @@ class _Track:
                 outline = points(outline_of(section.piece, space_id))
                 blocks.add("polygon", points=outline, transform=laid)
 
-    def _cells(self, section: Section) -> str:
-        spaces = section.piece.spaces
+    def _draw_spaces(self, group: Node, section: Section) -> None:
         is_finish = section is self._course.sections[-1]
-        shown = (k for k in spaces if not is_finish or spaces[k].level < self._scene.finish_rows)
-        outlines = (outline_of(section.piece, space_id) for space_id in shown)
-        return "".join(f"M{points(outline)}Z" for outline in outlines if outline)
+        for space_id, space in section.piece.spaces.items():
+            if not is_finish or space.level < self._scene.finish_rows:
+                group.add("polygon", points=points(outline_of(section.piece, space_id)))
 
     def _draw_line(self, page: Node, index: int) -> None:
         """The line where a piece begins, with its index and any limit beside it."""
@@ -168,11 +168,11 @@ def _has_gaps(section: Section) -> bool:
     return is_straight and is_narrow and len(piece.spaces) < LANES * round(end.y / ROW_LENGTH)
 
 
-def _draw_tree(page: Node, center: Point, *, standing: bool) -> None:
+def _draw_tree(page: Node, center: Point, opacity: float) -> None:
     x, y = center
     half = [(0, -0.5), (0.27, -0.08), (0.13, -0.08), (0.4, 0.3), (0.07, 0.3), (0.07, 0.46)]
     outline = [(x + dx, y + dy) for dx, dy in half] + [(x - dx, y + dy) for dx, dy in half[::-1]]
-    page.add("polygon", points=points(outline), fill=_TREE, opacity=0.9 if standing else 0.25)
+    page.add("polygon", points=points(outline), fill=_TREE, opacity=opacity)
 
 
 def _write(page: Node, text: str, at: Point, size: float, fill: str, **style: str) -> None:

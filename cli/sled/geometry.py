@@ -1,14 +1,11 @@
 """Where a course's pieces and spaces lie on the page, in lane widths."""
 
 import math
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from tabletop.cli.svg import Point
 from tabletop.puzzles.snow_tails.course import Course
-from tabletop.puzzles.snow_tails.pieces import ROW_LENGTH, Piece
-
-_NEAR = 3.5
+from tabletop.puzzles.snow_tails.pieces import ROW_LENGTH, Piece, PieceSpace, exit_lane
 
 
 @dataclass(frozen=True)
@@ -27,6 +24,14 @@ class Frame:
         )
 
 
+@dataclass(frozen=True)
+class _Cut:
+    """A line across a lane, in its piece's axes."""
+
+    middle: Point
+    heading: float
+
+
 def frames_of(course: Course) -> list[Frame]:
     """Each piece begins where the last one ends. The start points to the right."""
     frames = [Frame((0, 0), 0)]
@@ -39,53 +44,56 @@ def frames_of(course: Course) -> list[Frame]:
 def heading_at(piece: Piece, space_id: str) -> float:
     """The way that a space's lane runs, in degrees clockwise from its piece's ahead."""
     space = piece.spaces[space_id]
-    behind = next((each for each in piece.spaces.values() if each.forward == space_id), space)
-    ahead = piece.spaces.get(space.forward or "", space)
-    if behind is ahead:
-        return piece.end.turn * space.level / max(1, *(s.level for s in piece.spaces.values()))
-    (x0, y0), (x1, y1) = behind.center, ahead.center
-    return math.degrees(math.atan2(x1 - x0, y1 - y0))
+    if space_id in piece.entry:
+        return 0
+    behind, ahead = _neighbors(piece, space_id)
+    if _leaves(space) or not (behind or ahead):
+        return piece.end.turn
+    return _bearing((behind or space).center, (ahead or space).center)
 
 
 def outline_of(piece: Piece, space_id: str) -> list[Point]:
-    """A space's shape: a box along its lane, less all that is nearer to another space."""
-    x, y = piece.spaces[space_id].center
-    half_width, half_length = (0.58, 1.35) if piece.end.turn else (0.5, ROW_LENGTH / 2)
-    angle = math.radians(heading_at(piece, space_id))
-    sin, cos = math.sin(angle), math.cos(angle)
-    box = [(-1, -1), (1, -1), (1, 1), (-1, 1)]
-    sides = [(half_width * across, half_length * along) for across, along in box]
-    corners = [(x + a * cos + b * sin, y - a * sin + b * cos) for a, b in sides]
-    for point, outward in _borders(piece, (x, y)):
-        corners = _clipped(corners, point, outward)
-    return corners
-
-
-def _borders(piece: Piece, center: Point) -> Iterator[tuple[Point, Point]]:
-    """Lines that a space may not cross: a point on each, and the direction that is out."""
-    x, y = center
-    for other_x, other_y in (space.center for space in piece.spaces.values()):
-        if 0 < math.dist(center, (other_x, other_y)) < _NEAR:
-            yield ((x + other_x) / 2, (y + other_y) / 2), (other_x - x, other_y - y)
-    if math.dist(center, (0, 0)) < _NEAR and y > 0:
-        yield (0, 0), (0, -1)
-    end = piece.end
-    if math.dist(center, (end.x, end.y)) < _NEAR:
+    """A space's shape: a stretch of its lane, from halfway back to halfway on."""
+    space, end = piece.spaces[space_id], piece.end
+    behind, ahead = _neighbors(piece, space_id)
+    middle = _Cut(space.center, heading_at(piece, space_id))
+    back, front = _moved(middle, -ROW_LENGTH / 2), _moved(middle, ROW_LENGTH / 2)
+    if behind:
+        back = _halfway(behind.center, space.center)
+    elif space_id in piece.entry and 0 < space.center[1] < ROW_LENGTH:
+        back = _moved(middle, -space.center[1])
+    if ahead:
+        front = _halfway(space.center, ahead.center)
+    elif _leaves(space):
         angle = math.radians(end.turn)
-        yield (end.x, end.y), (math.sin(angle), math.cos(angle))
+        across, along = end.x - space.center[0], end.y - space.center[1]
+        front = _moved(middle, across * math.sin(angle) + along * math.cos(angle))
+    cuts = [back, middle, front] if end.turn else [back, front]
+    return [_beside(cut, -0.5) for cut in cuts] + [_beside(cut, 0.5) for cut in reversed(cuts)]
 
 
-def _clipped(corners: Sequence[Point], on_line: Point, outward: Point) -> list[Point]:
-    def beyond(point: Point) -> float:
-        return (point[0] - on_line[0]) * outward[0] + (point[1] - on_line[1]) * outward[1] - 1e-9
+def _neighbors(piece: Piece, space_id: str) -> tuple[PieceSpace | None, PieceSpace | None]:
+    """The spaces of the same piece straight behind and straight ahead."""
+    behind = next((space for space in piece.spaces.values() if space.forward == space_id), None)
+    return behind, piece.spaces.get(piece.spaces[space_id].forward or "")
 
-    kept = []
-    for here, there in zip(corners, [*corners[1:], *corners[:1]], strict=True):
-        if beyond(here) <= 0:
-            kept.append(here)
-        if beyond(here) * beyond(there) < 0:
-            share = beyond(here) / (beyond(here) - beyond(there))
-            kept.append(
-                (here[0] + share * (there[0] - here[0]), here[1] + share * (there[1] - here[1]))
-            )
-    return kept
+
+def _leaves(space: PieceSpace) -> bool:
+    return exit_lane(space.forward or "") is not None
+
+
+def _bearing(start: Point, end: Point) -> float:
+    return math.degrees(math.atan2(end[0] - start[0], end[1] - start[1]))
+
+
+def _halfway(start: Point, end: Point) -> _Cut:
+    return _Cut(((start[0] + end[0]) / 2, (start[1] + end[1]) / 2), _bearing(start, end))
+
+
+def _moved(cut: _Cut, distance: float) -> _Cut:
+    (x, y), angle = cut.middle, math.radians(cut.heading)
+    return _Cut((x + distance * math.sin(angle), y + distance * math.cos(angle)), cut.heading)
+
+
+def _beside(cut: _Cut, distance: float) -> Point:
+    return _moved(_Cut(cut.middle, cut.heading + 90), distance).middle

@@ -62,6 +62,10 @@ def _blocks(scene: Scene, cells: dict[int, Cell]) -> Iterator[_Block]:
         rows = {number: lanes.index(spaces[number].lane) for number in numbers}
         shift = next((arrivals[n] - rows[n] for n in numbers if n in arrivals), 0)
         grid = {(rows[n] + shift, levels.index(spaces[n].level)): cells[n] for n in numbers}
+        for n in numbers:  # Where a lane skips a level, show that it runs on.
+            if (to := spaces[n].ahead[0]) is not None and to in rows:
+                skipped = range(levels.index(spaces[n].level) + 1, levels.index(spaces[to].level))
+                grid = {(rows[n] + shift, column): ("-", "dim") for column in skipped} | grid
         entries = (rows[n] + shift for n in numbers if spaces[n].id in section.piece.entry)
         limit = "" if section.piece.limit is None else f" max {section.piece.limit}"
         yield _Block(f"{index} {section.name}{limit}", len(levels), grid, frozenset(entries))
@@ -104,8 +108,8 @@ def _band_lines(band: list[_Block], width: int) -> Iterator[Text]:
 
 def _legend(scene: Scene, cells: dict[int, Cell]) -> str:
     parts = ["Sleds run left to right, with the left lane on top."]
+    if any(scene.course.sections[index].piece.bend for index in scene.sections):
+        parts.append("A lane runs on through a -.")
     if any(text.endswith("^") for text, _ in cells.values()):
         parts.append("^ is a sapling.")
-    if scene.labels:
-        parts.append("Space 4.2 of piece 3 is written 3/4.2.")
-    return " ".join(parts)
+    return " ".join(parts) + "\nSpace 4.2 of piece 3 is written 3/4.2." * scene.labels

@@ -12,7 +12,8 @@ from tabletop.cli.solving import effort
 from tabletop.cli.svg import Svg
 from tabletop.puzzles.snow_tails.cards import listed
 from tabletop.puzzles.snow_tails.moves import WRECKING_DENTS
-from tabletop.puzzles.snow_tails.wording import cards_played, counted, mishaps
+from tabletop.puzzles.snow_tails.wording import cards_played, mishaps
+from tabletop.puzzles.words import counted
 from tabletop.solver.result import Result, Status
 from tabletop.solver.sled import RacePlan
 

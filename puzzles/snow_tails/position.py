@@ -13,6 +13,7 @@ from tabletop.puzzles.snow_tails.course_file import load_course
 from tabletop.puzzles.snow_tails.moves import HAND_SIZE, PLACES, WRECKING_DENTS, Mat
 from tabletop.puzzles.snow_tails.view import SledView
 from tabletop.puzzles.text import Line, parse_integer, parse_yes_no
+from tabletop.puzzles.words import counted
 
 T = TypeVar("T")
 
@@ -123,7 +124,7 @@ def _hand(text: str, dents: int, *, first_round: bool) -> Cards:
     hand = _cards(text)
     most = _LARGEST_DEAL if first_round and not dents else HAND_SIZE - dents
     if not 1 <= len(hand) <= most:
-        when = "in the first round" if most == _LARGEST_DEAL else f"with {dents} dents"
+        when = "in the first round" if most == _LARGEST_DEAL else f"with {counted(dents, 'dent')}"
         raise InputError(f"a hand has 1 to {most} cards {when}, not {len(hand)}")
     return hand
 

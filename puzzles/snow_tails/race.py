@@ -11,7 +11,8 @@ from tabletop.puzzles.snow_tails.driving import Run, Stop
 from tabletop.puzzles.snow_tails.moves import HAND_SIZE, WRECKING_DENTS, Move
 from tabletop.puzzles.snow_tails.sled import Sled
 from tabletop.puzzles.snow_tails.view import SledView
-from tabletop.puzzles.snow_tails.wording import ORDINALS, counted, move_in_words
+from tabletop.puzzles.snow_tails.wording import ORDINALS, move_in_words
+from tabletop.puzzles.words import counted
 
 SEASON_POINTS = (5, 3, 2, 1, 0)
 FINISHED = "finished"

@@ -12,7 +12,8 @@ from tabletop.puzzles.snow_tails.cards import FULL_DECK, Cards, holds, listed, w
 from tabletop.puzzles.snow_tails.course import Course
 from tabletop.puzzles.snow_tails.driving import Run, drive, full_paths
 from tabletop.puzzles.snow_tails.moves import HAND_SIZE, WRECKING_DENTS, Mat, Move
-from tabletop.puzzles.snow_tails.wording import counted, move_in_words, required_path
+from tabletop.puzzles.snow_tails.wording import move_in_words, required_path
+from tabletop.puzzles.words import counted
 
 GAME = "snow-tails"
 

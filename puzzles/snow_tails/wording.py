@@ -4,12 +4,9 @@ from tabletop.puzzles.snow_tails.cards import listed
 from tabletop.puzzles.snow_tails.course import Course
 from tabletop.puzzles.snow_tails.driving import Run, Stop
 from tabletop.puzzles.snow_tails.moves import Mat, Move
+from tabletop.puzzles.words import counted
 
 ORDINALS = ("first", "second", "third", "fourth", "fifth")
-
-
-def counted(amount: int, thing: str) -> str:
-    return f"{amount} {thing}{'' if amount == 1 else 's'}"
 
 
 def cards_played(move: Move) -> str:

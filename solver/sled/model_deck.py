@@ -41,7 +41,9 @@ class Deck:
         self._sure_to_last -= _MOST_PLAYED_A_TURN
         taken = self._take_from_top(self._present)
         drawn = _counts(self._row, taken)
-        left = [present - gone for present, gone in zip(self._present, taken, strict=True)]
+        left: list[Amount] = [
+            present - gone for present, gone in zip(self._present, taken, strict=True)
+        ]
         if self._sure_to_last >= 0:
             self._model.add(sum(taken) == wanted)
             self._present = self._named(left)

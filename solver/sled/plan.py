@@ -8,6 +8,7 @@ from tabletop.puzzles.errors import InputError
 from tabletop.puzzles.records import Record
 from tabletop.puzzles.snow_tails.moves import WRECKING_DENTS, Move
 from tabletop.puzzles.snow_tails.race import Race
+from tabletop.puzzles.words import counted
 from tabletop.solver.result import EngineError
 
 
@@ -94,5 +95,5 @@ def _move_for(race: Race, step: Step) -> Move:
 def why_impossible(max_dents: int) -> str:
     if max_dents == WRECKING_DENTS:
         return "every way of playing this deck wrecks the sled, or never brings it to the finish"
-    dents = {0: "without a dent", 1: "with at most 1 dent"}.get(max_dents)
-    return f"no way of playing this deck finishes {dents or f'with at most {max_dents} dents'}"
+    dents = f"with at most {counted(max_dents, 'dent')}" if max_dents else "without a dent"
+    return f"no way of playing this deck finishes {dents}"

@@ -39,7 +39,8 @@ def plan_race(
     if plan := result.answer:
         best = next(each for each, start in starts.items() if start is plan.states[0])
         whole = RacePlan(plan.moves, plan.states, best, records[best].with_moves(*plan.moves))
-    return Result(**vars(result) | {"answer": whole})
+    cost = result.engine, result.seconds, result.work
+    return Result(result.status, whole, *cost, bound=result.bound, reason=result.reason)
 
 
 def plan_from(
