@@ -61,6 +61,7 @@ class End:
             *((tip + reach * complex(1, 15 * side), 4 * self.size) for side in (-1, 1)),
             (tip + reach * 11, 13 * self.size),
             (tip + reach * 27, 8 * self.size),
+            (tip + reach * 40, 1),
         ]
 
 

@@ -7,13 +7,13 @@ import click
 from tabletop.cli.command import INPUT_FILE, command, json_option, svg_option
 from tabletop.cli.dragon.options import (
     PuzzleSource,
-    counted,
     puzzle_in_words,
     puzzle_options,
     reading_fields,
     say_reading,
 )
 from tabletop.cli.output import EXIT_CODES, say, say_json, show
+from tabletop.puzzles.words import counted
 
 
 @command("check", "dragon check my.tiles answer.json", "dragon check my.tiles so-far.txt --partial")

@@ -45,7 +45,7 @@ def table_drawing(
     hands: Sequence[tuple[str, Sequence[Tile]]] = (),
 ) -> Svg:
     """Tiles on an unbounded table; under it lines of text, then named rows of loose tiles."""
-    return _scene_drawing(Scene.of_table(laid, marks, 0), title, captions, hands)
+    return _scene_drawing(Scene.of_table(laid, marks), title, captions, hands)
 
 
 def proof_sheet(puzzle: Puzzle) -> Svg:

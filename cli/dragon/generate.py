@@ -5,10 +5,11 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from tabletop.cli.command import OUTPUT_FILE, command, json_option
-from tabletop.cli.dragon.options import counted, puzzle_in_words, save_layout
+from tabletop.cli.dragon.options import puzzle_in_words, save_layout
 from tabletop.cli.output import say, say_json, show
 from tabletop.cli.solving import effort, exit_code, result_fields, run_solver, solver_options
 from tabletop.puzzles.files import write_text
+from tabletop.puzzles.words import counted
 from tabletop.solver.settings import Settings
 
 if TYPE_CHECKING:
@@ -64,7 +65,7 @@ def generate_command(
         from tabletop.cli.dragon.picture import tiles_picture
 
         show(tiles_picture(made.puzzle.tiles))
-        proved = ", proved to have one solution" * design.unique
+        proved = ", proved to have one solution" if design.unique else ""
         say(f"Wrote {output}: {puzzle_in_words(made.puzzle)}{proved} ({effort(result)}).")
         say(*_pins_in_words(made.puzzle), *advice)
     return exit_code(result, settings)
@@ -91,10 +92,10 @@ def _pins_in_words(puzzle: "Puzzle") -> list[str]:
 def _advice(design: "Design", made: "Generated | None") -> list[str]:
     from tabletop.puzzles.snap.labels import COLOR_NAMES
 
-    changes = ["more --colors"] * (design.colors < len(COLOR_NAMES)) + ["--knobs"] * (
-        not design.knobs
-    )
-    tighter = " or ".join([*changes, "a smaller --size"])
+    changes = ["a smaller --size"] if design.knobs else ["--knobs", "a smaller --size"]
+    if design.colors < len(COLOR_NAMES):
+        changes.insert(0, "more --colors")
+    tighter = " or ".join(changes)
     if made is None:
         return [f"Try {tighter}, or allow a longer --time-limit."]
     if not design.unique:
@@ -121,7 +122,7 @@ def _save(
             f"Lay the tiles {puzzle.width} cells wide and {puzzle.height} high, so that all edges "
             "that touch match. Dragons may run off the rim."
         )
-        captions = [task + " There is one solution." * unique, *_pins_in_words(puzzle)]
+        captions = [f"{task} There is one solution." if unique else task, *_pins_in_words(puzzle)]
         if puzzle.given:
             captions.append("A place is a tile's top-left cell: across, then down, counted from 0.")
         cutting_sheet(puzzle, f"Dragon King: {puzzle_in_words(puzzle)}", captions).save(svg)

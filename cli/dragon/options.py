@@ -12,6 +12,7 @@ from tabletop.cli.command import INPUT_FILE
 from tabletop.cli.output import say
 from tabletop.puzzles.errors import InputError
 from tabletop.puzzles.files import write_text
+from tabletop.puzzles.words import counted
 
 if TYPE_CHECKING:
     from tabletop.puzzles.snap.puzzle import Layout, Puzzle
@@ -19,6 +20,11 @@ if TYPE_CHECKING:
 
 Callback = Callable[..., int]
 
+_MEETINGS = {
+    "case": "a capital meets its small letter",
+    "halves": "a half meets its other half",
+    "negated": "a number meets its negative",
+}
 _OPTIONS = (
     click.argument("tiles", type=INPUT_FILE),
     click.option("--size", metavar="WxH", help="The rectangle (default: the squarest)."),
@@ -98,35 +104,25 @@ def reading_fields(reading: "Reading") -> dict[str, Any]:
 
 def say_reading(reading: "Reading") -> None:
     """The same for people, after the rules that apply."""
-    say(f"Rules: {rules_in_words(reading.puzzle)}.")
+    say(f"Rules: {_rules_in_words(reading.puzzle)}.")
     say(*(f"Note: {note}" for note in reading.notes))
     say(*(f"Warning: {warning}" for warning in reading.warnings))
 
 
-def rules_in_words(puzzle: "Puzzle") -> str:
-    meeting = {
-        "same": [],
-        "case": ["a capital meets its small letter"],
-        "halves": ["a half meets its other half"],
-        "negated": ["a number meets its negative"],
-    }
+def _rules_in_words(puzzle: "Puzzle") -> str:
     rules = [
         "tiles may turn" if puzzle.rotate else "tiles may not turn",
         f"the rim shows {'anything' if puzzle.border is None else repr(puzzle.border)}",
-        *meeting[puzzle.match],
-        *["dragons are whole"] * puzzle.whole_dragons,
-        *[counted(len(puzzle.given), "given tile")] * bool(puzzle.given),
-        *[counted(len(puzzle.forbidden), "forbidden join")] * bool(puzzle.forbidden),
+        _MEETINGS.get(puzzle.match, ""),
+        "dragons are whole" if puzzle.whole_dragons else "",
+        counted(len(puzzle.given), "given tile") if puzzle.given else "",
+        counted(len(puzzle.forbidden), "forbidden join") if puzzle.forbidden else "",
     ]
-    return "; ".join(rules)
+    return "; ".join(filter(None, rules))
 
 
 def puzzle_in_words(puzzle: "Puzzle") -> str:
     return f"{counted(len(puzzle.tiles), 'tile')} on {puzzle.width}x{puzzle.height}"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
 
 
 def save_layout(path: str, layout: "Layout", status: str) -> None:

@@ -31,11 +31,9 @@ def layout_picture(
     return _scene_picture(Scene.of_layout(puzzle, layout, marks))
 
 
-def table_picture(
-    laid: Laid, marks: Mapping[Placement, str] | None = None, *, margin: int = 0
-) -> Text:
-    """Tiles on an unbounded table, with `margin` empty cells all round."""
-    return _scene_picture(Scene.of_table(laid, marks, margin))
+def table_picture(laid: Laid, marks: Mapping[Placement, str] | None = None) -> Text:
+    """Tiles on an unbounded table. Where two overlap, the later one shows."""
+    return _scene_picture(Scene.of_table(laid, marks))
 
 
 def tiles_picture(tiles: Sequence[Tile], palette: Palette | None = None) -> Text:
@@ -113,7 +111,7 @@ def _arrow(at: Placement) -> str:
 
 
 def _title(tile: Tile, at: Placement, mark: str) -> str:
-    name = _name(tile) + " " * (not has_unicode()) + _arrow(at)
+    name = _name(tile) + ("" if has_unicode() else " ") + _arrow(at)
     return f"[{mark}]{name}" if mark else name
 
 

@@ -36,13 +36,13 @@ class Scene:
             and -reach <= at.y < puzzle.height + reach
         ]
         corners = [(0, 0), (puzzle.width - 1, puzzle.height - 1)]
-        columns, rows = _extent([*corners, *_cells(laid)], 0)
+        columns, rows = _extent([*corners, *_cells(laid)])
         board = puzzle.width, puzzle.height
         return cls(laid, marks or {}, Palette.of(puzzle), columns, rows, board)
 
     @classmethod
-    def of_table(cls, laid: Laid, marks: Mapping[Placement, str] | None, margin: int) -> "Scene":
-        columns, rows = _extent(list(_cells(laid)) or [(0, 0)], margin)
+    def of_table(cls, laid: Laid, marks: Mapping[Placement, str] | None) -> "Scene":
+        columns, rows = _extent(list(_cells(laid)) or [(0, 0)])
         return cls(laid, marks or {}, Palette(tile for tile, _ in laid), columns, rows)
 
     def board_cells(self) -> Iterator[Cell]:
@@ -53,8 +53,6 @@ def _cells(laid: Laid) -> Iterator[Cell]:
     return (cell for tile, at in laid for cell in tile.cells(at.x, at.y, at.rotation))
 
 
-def _extent(cells: Sequence[Cell], margin: int) -> tuple[range, range]:
+def _extent(cells: Sequence[Cell]) -> tuple[range, range]:
     xs, ys = zip(*cells, strict=True)
-    return range(min(xs) - margin, max(xs) + margin + 1), range(
-        min(ys) - margin, max(ys) + margin + 1
-    )
+    return range(min(xs), max(xs) + 1), range(min(ys), max(ys) + 1)

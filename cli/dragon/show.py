@@ -70,7 +70,8 @@ def _say_tiles(puzzle: "Puzzle") -> None:
 
     say(f"{puzzle_in_words(puzzle)}, as read:")
     show(tiles_picture(puzzle.tiles, Palette.of(puzzle)))
-    say(*[SEGMENT_KEY] * any(tile.segments for tile in puzzle.tiles))
+    if any(tile.segments for tile in puzzle.tiles):
+        say(SEGMENT_KEY)
 
 
 def _say_layout(puzzle: "Puzzle", layout: "Layout") -> None:

@@ -66,7 +66,7 @@ def solve_command(
 def _try_other_orders(
     reading: "Reading", result: Result["Layout"], settings: Settings, as_json: bool
 ) -> tuple[Result["Layout"], str | None]:
-    from tabletop.puzzles.snap.tileset import side_words
+    from tabletop.puzzles.snap.edge_order import side_words
     from tabletop.solver.dragon.edge_orders import solvable_edge_order
 
     def job(given: Settings) -> str | None:
@@ -88,13 +88,13 @@ def _advice(reading: "Reading", result: Result["Layout"], order: str | None) -> 
         return _advice_on_solution(puzzle)
     if result.status is Status.UNKNOWN:
         return [
-            "Nothing is proved. Try a longer --time-limit or another --seed, or place the tiles",
-            "that you are sure of with --given.",
+            "Nothing is proved. Try a longer --time-limit or another --seed.",
+            "It also helps to place the tiles that you are sure of, with --given.",
         ]
     if order:
         return [f"Run it again with --edge-order {order}."]
     advice = [
-        "If the real tiles do fit, one is mistyped: `tabletop dragon show` draws them as read, and",
+        "If the real tiles do fit, one may be mistyped: `tabletop dragon show` draws them as read.",
         "`tabletop dragon repair` finds the fewest edges to change.",
     ]
     if len(puzzle.given) > len(reading.pinned):
@@ -115,16 +115,16 @@ def _advice_on_solution(puzzle: "Puzzle") -> list[str]:
     advice = [
         opening,
         "If the real tiles won't go this way:",
-        "- proofread what you typed with `tabletop dragon show`;",
-        "- rule out a join with --forbid TILE:EDGE,TILE:EDGE;",
-        "- keep the part that fits: save with -o, delete the other tiles' lines, and pass --given",
+        "- proofread what you typed with `tabletop dragon show`",
+        "- rule out a join with --forbid TILE:EDGE,TILE:EDGE",
+        "- keep the part that fits: save with -o, delete the other tiles' lines, pass --given",
     ]
-    if puzzle.whole_dragons or (puzzle.sides == 4 and not any(t.segments for t in puzzle.tiles)):
-        return [*advice[:-1], advice[-1] + "."]
-    untraced = any(segment_fault(tile, required=True) for tile in puzzle.tiles)
-    first = "type in the segments and " if untraced else ""
-    last = f"- {first}add --whole-dragons, so that each dragon has a head and a tail."
-    return [*advice[:-1], advice[-1] + ";", last]
+    has_dragons = puzzle.sides == 6 or any(tile.segments for tile in puzzle.tiles)
+    if has_dragons and not puzzle.whole_dragons:
+        untraced = any(segment_fault(tile, required=True) for tile in puzzle.tiles)
+        first = "type in the segments and " if untraced else ""
+        advice.append(f"- {first}add --whole-dragons, for a head and a tail on each dragon")
+    return advice
 
 
 def _say_result(reading: "Reading", result: Result["Layout"], advice: list[str]) -> None:
@@ -137,7 +137,8 @@ def _say_result(reading: "Reading", result: Result["Layout"], advice: list[str])
         show(layout_picture(puzzle, result.answer))
         say(*picture_key(puzzle.tiles))
     say_reading(reading)
-    say(*[""] * bool(advice), *advice)
+    if advice:
+        say("", *advice)
 
 
 def _save(
@@ -152,5 +153,7 @@ def _save(
     if svg:
         from tabletop.cli.dragon.drawing import layout_drawing
 
-        unfinished = f"Unfinished: {len(layout.placements)} of " * (result.status != Status.SOLVED)
-        layout_drawing(puzzle, layout, title=unfinished + puzzle_in_words(puzzle)).save(svg)
+        title = puzzle_in_words(puzzle)
+        if result.status is not Status.SOLVED:
+            title = f"Unfinished: {len(layout.placements)} of {title}"
+        layout_drawing(puzzle, layout, title=title).save(svg)

@@ -1,7 +1,7 @@
 """The referee of Dragon King: one function for each rule, in the order of the rules."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -10,6 +10,7 @@ from tabletop.puzzles.snap.dragons import trace_dragons
 from tabletop.puzzles.snap.labels import label_words
 from tabletop.puzzles.snap.puzzle import Layout, Puzzle
 from tabletop.puzzles.snap.tiles import Cell, Face, Placement, check_placement
+from tabletop.puzzles.words import listed
 
 _MOST_LISTED = 8
 
@@ -203,8 +204,6 @@ def _cells(cells: Iterable[Cell]) -> str:
     return ("cell " if len(words) == 1 else "cells ") + _listed(words)
 
 
-def _listed(words: Iterable[str]) -> str:
-    *most, last = words
-    if len(most) > _MOST_LISTED:
-        most, last = most[:_MOST_LISTED], f"{len(most) + 1 - _MOST_LISTED} more"
-    return f"{', '.join(most)} and {last}" if most else last
+def _listed(words: Sequence[str]) -> str:
+    more = len(words) - _MOST_LISTED
+    return listed([*words[:_MOST_LISTED], f"{more} more"] if more > 1 else words)

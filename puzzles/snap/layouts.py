@@ -202,11 +202,13 @@ def _columns(line: Line) -> tuple[str, ...] | None:
 
 
 def _is_title(line: Line, names: Names, *, above_header: bool) -> bool:
+    """Whether a line before the first placement is prose, and not a placement gone wrong."""
     words = words_of(line.text)
     numbers = sum(bool(_NUMBER.fullmatch(word)) for word in words[-3:])
     if above_header:
         return numbers < 3
-    return numbers < 2 and bool(words) and not names.has(words[0])
+    names_a_tile = any(names.has(" ".join(words[:count])) for count in range(1, 6))
+    return numbers < 2 and not names_a_tile and not re.match(r"\S*\d", line.text)
 
 
 def _row(line: Line, text: str, columns: tuple[str, ...] | None, names: Names) -> Placement:

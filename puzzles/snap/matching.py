@@ -26,7 +26,8 @@ def guess_match(labels: Collection[str], *, squares: bool) -> tuple[Match, str]:
     Squares that could be read in two ways are refused.
     """
     shown = [label for label in labels if label != BLANK]
-    if all(map(_NUMBER.fullmatch, shown)) and any(label[0] == "-" for label in shown):
+    numbers = list(filter(_NUMBER.fullmatch, shown))
+    if 2 * len(numbers) > len(shown) and any(label[0] == "-" for label in numbers):
         return "negated", "The labels are signed numbers, so k meets -k."
     if shown and all(map(_TOP_OR_BOTTOM.fullmatch, shown)):
         return "halves", "X/T and X/B are read as the two halves of X."

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from tabletop.puzzles.snap.edge_order import CLOCKWISE
 from tabletop.puzzles.snap.tile_lines import (
     build_tile,
     count_edges,
@@ -15,8 +16,6 @@ from tabletop.puzzles.snap.tile_lines import (
 )
 from tabletop.puzzles.snap.tiles import BLANK, SHAPES, Tile
 from tabletop.puzzles.text import Line, parse_yes_no
-
-CLOCKWISE = "TRBL"
 
 _MOST_COLUMNS = 100
 _SIDES = {"T": "top|north|up", "R": "right|east", "B": "bottom|south|down", "L": "left|west"}

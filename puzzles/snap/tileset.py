@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from tabletop.puzzles.errors import InputError, quoted
 from tabletop.puzzles.snap import layouts
+from tabletop.puzzles.snap.edge_order import CLOCKWISE, parse_edge_order, reordered, side_words
 from tabletop.puzzles.snap.matching import guess_match, parse_match, speller
 from tabletop.puzzles.snap.puzzle import (
     Layout,
@@ -22,14 +23,11 @@ from tabletop.puzzles.snap.puzzle import (
 )
 from tabletop.puzzles.snap.tile_files import TileFile, parse_tile_file
 from tabletop.puzzles.snap.tile_lines import check_label, tile_line
-from tabletop.puzzles.snap.tile_tables import CLOCKWISE
-from tabletop.puzzles.snap.tiles import BLANK, Placement, Tile, segment_fault
+from tabletop.puzzles.snap.tiles import BLANK, Placement, segment_fault
 from tabletop.puzzles.snap.typos import likely_typos
 from tabletop.puzzles.text import Document, FilePath, as_typed, parse_yes_no, read_document
 
 T = TypeVar("T")
-
-_SIDE_WORDS = {"T": "top", "R": "right", "B": "bottom", "L": "left"}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -107,33 +105,18 @@ def built_in_set() -> Puzzle:
 
 def puzzle_text(puzzle: Puzzle) -> str:
     """The tile set that reads back as this puzzle."""
-    lines = [f"size: {puzzle.width}x{puzzle.height}"]
     plain = all(len(label.rstrip("+-")) == 1 for tile in puzzle.tiles for label in tile.edges)
-    lines += [f"match: {puzzle.match}"] * (puzzle.match != "same" or not plain)
-    lines += [f"border: {puzzle.border}"] * (puzzle.border is not None)
-    lines += ["rotate: no"] * (not puzzle.rotate)
-    lines += ["whole-dragons: yes"] * puzzle.whole_dragons
+    settings = {
+        "size": f"{puzzle.width}x{puzzle.height}",
+        "match": None if puzzle.match == "same" and plain else puzzle.match,
+        "border": puzzle.border,
+        "rotate": None if puzzle.rotate else "no",
+        "whole-dragons": "yes" if puzzle.whole_dragons else None,
+    }
+    lines = [f"{key}: {value}" for key, value in settings.items() if value]
     lines += [f"given: {layouts.placement_text(placement)}" for placement in puzzle.given]
     lines += [f"forbid: {layouts.join_text(join)}" for join in puzzle.forbidden]
     return "\n".join([*lines, *map(tile_line, puzzle.tiles)]) + "\n"
-
-
-def parse_edge_order(text: str) -> str:
-    """Four sides in some order, by the initials of top, right, bottom and left, or the compass."""
-    order = "".join(text.upper().replace(",", " ").split()).translate(str.maketrans("NESW", "TRBL"))
-    if sorted(order) != sorted(CLOCKWISE):
-        raise InputError(f"an edge order is T, R, B and L, once each, not {quoted(text)}")
-    return order
-
-
-def reordered(tile: Tile, was: str, now: str) -> Tile:
-    """A square that was read in one edge order, as it would be read in another."""
-    typed = [tile.edges[CLOCKWISE.index(side)] for side in was]
-    return replace(tile, edges=tuple(typed[now.index(side)] for side in CLOCKWISE))
-
-
-def side_words(order: str) -> str:
-    return ", ".join(_SIDE_WORDS[side] for side in order)
 
 
 def _size_note(width: int, height: int) -> str:
@@ -224,7 +207,8 @@ class _Reader:
         labels = set(self._labels())
         if match is None:
             match, note = guess_match(labels, squares=len(self._tiles[0].edges) == 4)
-            self._notes += [note] * bool(note)
+            if note:
+                self._notes.append(note)
             if len({label.casefold() for label in labels}) < len(labels):
                 self._notes.append("Letter case is ignored; with 'match: case', A meets a.")
         return match
@@ -268,18 +252,14 @@ class _Reader:
             check_label(label)
             words = {"none": None, "blank": BLANK}
             return label if label in self._labels() else words.get(label.casefold(), label)
-        rim = 2 * (puzzle.width + puzzle.height)
-        if not puzzle.rotate or self._labels().count("0") != rim:
-            return None
-        if self._file.is_piece_list:
-            self._notes.append(
-                f"There are as many zeros as rim edges ({rim}), so 0 is the border; "
-                "--border none undoes that."
-            )
+        rim, zeros = 2 * (puzzle.width + puzzle.height), self._labels().count("0")
+        figures = f"There are {zeros} zeros for {rim} rim edges"
+        if puzzle.rotate and zeros == rim and self._file.is_piece_list:
+            self._notes.append(f"{figures}, so 0 is the border; --border none undoes that.")
             return "0"
-        self._notes.append(
-            "There are as many zeros as rim edges; if 0 is the border, add --border 0."
-        )
+        # One zero too many or too few may be the very typo that the user is looking for.
+        if puzzle.rotate and abs(zeros - rim) <= 1:
+            self._notes.append(f"{figures}; if 0 is the border, add --border 0.")
         return None
 
     def _with_pins_and_joins(self, puzzle: Puzzle) -> Puzzle:

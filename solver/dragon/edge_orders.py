@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
+from tabletop.puzzles.snap.edge_order import reordered
 from tabletop.puzzles.snap.puzzle import Puzzle
-from tabletop.puzzles.snap.tileset import reordered
 from tabletop.solver.budget import Budget
 from tabletop.solver.dragon.solve import solve_within
 from tabletop.solver.result import Status

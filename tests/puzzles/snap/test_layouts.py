@@ -49,6 +49,8 @@ def test_a_layout_may_be_empty_or_state_its_size():
         ("A1 0 0\nBig Ö 1 0 270", "line 1: a placement is"),
         ("A1 0\nBig Ö 1 0 270", "line 1: a placement is"),
         ("A1 0 0 90\nthe end", "line 2: a placement is"),
+        ("Big Ö 1\nA1 0 0 90", "line 1: a placement is"),
+        ("Z9 0\nA1 0 0 90", "line 1: a placement is"),
         ("hello", "line 1: a placement is"),
         ("A1 0 0 45", "line 1: a rotation is"),
         ("A1 0.5 0 0", "line 1: x must be a whole number"),

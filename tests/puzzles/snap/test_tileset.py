@@ -225,6 +225,7 @@ def test_zero_is_the_border_only_in_a_list_whose_pieces_turn():
     assert puzzle_of("0010\n1000", border="none").border is None
     assert puzzle_of("0010\n1000", rotate=False).border is None
     assert puzzle_of("0010\n1001").border is None
+    assert "5 zeros for 6 rim edges; if 0" in parse_puzzle("0010\n1001").notes[-1]
     assert puzzle_of("a 0010\nb 1000").border is None
 
 
