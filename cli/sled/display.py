@@ -36,7 +36,9 @@ def state_picture(state: Race) -> Text:
 
 def state_drawing(states: Sequence[Race]) -> Svg:
     last = states[-1]
-    stage = last.outcome.reason if last.outcome else f"round {last.round}"
+    stage = f"round {last.round}"
+    if last.outcome:
+        stage = f"won by {last.players[last.finishers[0]]}" if last.finishers else "all wrecked"
     key: list[Caption] = [(TURNS_KEY, None)] if len(states) > 1 else []
     title = f"Snow Tails on {last.course.name}: {stage}"
     return scene_drawing(race_scene(states), title, [*_standings(last), *key])

@@ -8,7 +8,7 @@ from tabletop.cli.svg import Node, Point, Svg, number, points
 from tabletop.puzzles.snow_tails.pieces import LANES, ROW_LENGTH
 from tabletop.puzzles.snow_tails.sections import Section
 
-COLORS = ("#c62828", "#1565c0", "#b8770a", "#7b1fa2", "#00796b", "#546e7a")
+COLORS = ("#c62828", "#1565c0", "#00897b", "#7b1fa2", "#8d5a0b", "#546e7a")
 _SNOW, _GRID, _BANK, _INK = "#fbfdff", "#9fb9d0", "#a9c4dc", "#263238"
 _DRIFT, _CHASM, _DENT, _TREE = "#c9dcec", "#2b3a55", "#ffb300", "#2e7d32"
 

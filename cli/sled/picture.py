@@ -9,7 +9,7 @@ from rich.text import Text
 from tabletop.cli.output import printable
 from tabletop.cli.sled.scene import Scene
 
-STYLES = ("bold red", "bold blue", "bold yellow", "bold magenta", "bold cyan", "bold")
+STYLES = ("bold red", "bold blue", "bold cyan", "bold magenta", "bold yellow", "bold")
 _PAGE_WIDTH = 96
 
 Cell = tuple[str, str]

@@ -55,9 +55,7 @@ class Race(State[Move]):
             return None
         if not self.finishers:
             return Outcome(ALL_WRECKED, (), "every sled is wrecked")
-        return Outcome(
-            FINISHED, self.finishers[:1], f"{self.players[self.finishers[0]]} came first"
-        )
+        return Outcome(FINISHED, self.finishers[:1], "no sled is still running")
 
     def place(self, player: int) -> int | None:
         """A sled's place in this round, or at the finish; None if it was wrecked before."""
