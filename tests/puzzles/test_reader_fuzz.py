@@ -12,7 +12,7 @@ from tabletop.puzzles.catalog import GAME_NAMES
 from tabletop.puzzles.errors import InputError
 from tabletop.puzzles.positions import parse_position
 from tabletop.puzzles.records import check_record, parse_record
-from tests.puzzles.harness import steered_game
+from tabletop.puzzles.testing.generation import steered_game
 from tests.support import EXAMPLES
 
 more_examples = settings(max_examples=2 * settings.default.max_examples)

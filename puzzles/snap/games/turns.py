@@ -53,11 +53,12 @@ class TableView(View[TableMove]):
         return self.table.laying(next(tile for tile in self.hand if tile.name == at.tile), at)
 
     def describe(self, move: TableMove) -> str:
-        laying = self.laying(move)
-        if laying is None:
+        at = move.placement
+        if at is None:
             return "pass"
-        gains = ", ".join(self._gains(laying, move))
-        return f"lay {placement_words(laying.at)}" + (f": {gains}" if gains else "")
+        tiles = [tile for tile in self.hand if tile.name == at.tile and at in self.table.fits(tile)]
+        gains = [gain for tile in tiles for gain in self._gains(self.table.laying(tile, at), move)]
+        return f"lay {placement_words(at)}" + (f": {', '.join(gains)}" if gains else "")
 
     @abstractmethod
     def _gains(self, laying: Laying, move: TableMove) -> Iterable[str]:

@@ -12,7 +12,7 @@ from tabletop.cli.dragon.display import (
     view_picture,
 )
 from tabletop.puzzles.errors import InputError
-from tests.puzzles.harness import steered_game
+from tabletop.puzzles.testing.generation import steered_game
 from tests.puzzles.snap.games.building import blanks, move, play
 
 START = play("snap", ["E .....R 6t", *blanks(2), "X1 tiger", "X2 tiger", "X3 tiger", "H ..R... 3h"])
@@ -54,9 +54,9 @@ def test_a_view_shows_only_its_own_hand_and_a_state_all():
 
 
 def test_moves_are_marked_unless_they_overlap():
-    text = view_picture(START.mover, [move("E 2 0 0"), move("E 2 0 270"), move("B1 0 1 0")]).plain
-    assert "[1]E" in text
-    assert "[3]B1" in text
+    text = view_picture(START.mover, [move("B1 0 1 0"), move("B2 0 1 90"), move("E 2 0 0")]).plain
+    assert "[1]B1" in text
+    assert "[3]E" in text
     assert "Move 2 is not drawn, since it overlaps move 1." in text
 
 

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from tabletop.puzzles.errors import InputError
 from tabletop.puzzles.positions import parse_position, read_position
 from tabletop.puzzles.snap.layouts import placement_text
+from tabletop.puzzles.testing.generation import steered_game
 from tabletop.puzzles.typed_json import to_plain
-from tests.puzzles.harness import steered_game
 
 TILES = """
 H ..R... 3h

@@ -7,13 +7,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tabletop.puzzles.snap.games.snap import points_for
+from tabletop.puzzles.testing.generation import steered_game
 from tabletop.solver.advice import advise
 from tabletop.solver.settings import Settings
 from tabletop.solver.simulate import simulate
 from tabletop.solver.table.advice import greedy
 from tabletop.solver.table.judges import expected_best
 from tabletop.solver.table.openings import Openings, best_by_tile
-from tests.puzzles.harness import steered_game
 from tests.puzzles.snap.games.building import blanks, move, play
 
 

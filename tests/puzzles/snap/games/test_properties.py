@@ -31,8 +31,6 @@ def comparable(dragons):
 
 
 class TableProperties(GameProperties):
-    coverage_games = 400
-
     def check_nothing_lost(self, record, states):
         summary = states[-1].summary()
         found = [placement["tile"] for placement in summary["table"]] + names_in_piles(summary)

@@ -117,6 +117,11 @@ class TestPlacing:
         assert len(moves) == 2 * 16
         assert {each.rotation for each in moves} == {0, 90, 180, 270}
 
+    def test_a_move_is_described_with_its_points_only_if_it_fits(self):
+        view = in_turn([HEAD, TAIL]).mover
+        assert view.describe(move("E 2 0 0")) == "lay E at 2,0 with rotation 0: 1 point"
+        assert view.describe(move("E 2 0 90")) == "lay E at 2,0 with rotation 90"
+
     def test_a_name_is_the_same_however_its_accent_is_spelled(self):
         assert in_turn([HEAD, "é .....R 6t"], "e\u0301 2 0 0").scores == (1, 0)
 
