@@ -35,7 +35,6 @@ def cluster_crew(address: str, puzzle: Puzzle, budget: Budget, *, listing: bool)
         with start_up:
             client = _connect(address, budget.workers, stack)
         remote = _Remote(client, puzzle, listing, budget)
-        stack.callback(remote.release)
         yield Crew(remote.submit, remote.capacity, winds_up=False)
 
 
@@ -84,6 +83,7 @@ class _Remote:
     def __init__(self, client: "Client", puzzle: Puzzle, listing: bool, budget: Budget) -> None:
         self._client, self._puzzle, self._listing, self._budget = client, puzzle, listing, budget
         self._out: set[Any] = set()
+        """Dask drops a task whose future nobody holds."""
         self._threads = 0
         self._next_head_count = 0.0
         self._losses = 0
@@ -110,13 +110,10 @@ class _Remote:
             self._out.discard(remote)
 
         with _while_connected():
-            remote = self._client.submit(_Call(self._puzzle, task, self._listing), pure=False)
+            remote = self._client.submit(run_task, self._puzzle, task, self._listing, pure=False)
         self._out.add(remote)
         remote.add_done_callback(settle)
         return plain
-
-    def release(self) -> None:
-        self._out.clear()
 
     def _outcome(self, remote: Any) -> Outcome | None:
         from distributed import KilledWorker
@@ -136,17 +133,6 @@ class _Remote:
             raise WorkersLostError("the dask scheduler was lost") from None
         self._losses = 0
         return outcome
-
-
-class _Call:
-    """Dask would search plain arguments, tile by tile, for futures."""
-
-    def __init__(self, puzzle: Puzzle, task: Task, listing: bool) -> None:
-        self._arguments = puzzle, task, listing
-        self.__name__ = "count"
-
-    def __call__(self) -> Outcome:
-        return run_task(*self._arguments)
 
 
 @contextmanager

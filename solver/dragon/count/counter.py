@@ -1,5 +1,6 @@
 """Running one task of a count for a short while."""
 
+from collections import OrderedDict
 from collections.abc import Callable
 from functools import cached_property
 from threading import Lock
@@ -32,7 +33,7 @@ class Counter:
         self.pictures = Pictures(puzzle)
         self.pieces = Pieces(self.pictures.relaxed())
         self._listing, self._slices = listing, slices
-        self._plans: dict[tuple[Move, ...], Plan | None] = {}
+        self._plans: OrderedDict[tuple[Move, ...], Plan | None] = OrderedDict()
         self._lock = Lock()
 
     def first_tasks(self) -> list[Task]:
@@ -59,25 +60,27 @@ class Counter:
         Tasks share the plan of the one that they were split from. One from an older checkpoint may
         follow another order, and then gets its own.
         """
-        moves = self.pieces.moves(task.placements)
-        for length in range(_pivots(task), len(moves) + 1):
+        moves, pivots = self.pieces.moves(task.placements), _pivots(task)
+        if not self._plan_from(tuple(moves[:pivots])):
+            return None
+        for length in range(pivots, len(moves) + 1):
             start = tuple(moves[:length])
-            with self._lock:
-                known, plan = start in self._plans, self._plans.pop(start, None)
-                if known:
-                    self._plans[start] = plan
-            if not known and length in (_pivots(task), len(moves)):
-                plan = self._new_plan(start)
-            if plan and plan.follows(moves[length:]):
-                return plan, moves[length:]
+            if start in self._plans or length == len(moves):
+                plan = self._plan_from(start)
+                if plan and plan.follows(moves[length:]):
+                    return plan, moves[length:]
         return None
 
-    def _new_plan(self, start: tuple[Move, ...]) -> Plan | None:
-        plan = plan_for(self.pieces, start)
+    def _plan_from(self, start: tuple[Move, ...]) -> Plan | None:
+        with self._lock:
+            known, plan = start in self._plans, self._plans.get(start)
+        if not known:
+            plan = plan_for(self.pieces, start)
         with self._lock:
             self._plans[start] = plan
+            self._plans.move_to_end(start)
             if len(self._plans) > _PLANS_KEPT:
-                del self._plans[next(iter(self._plans))]
+                self._plans.popitem(last=False)
         return plan
 
     def _walk(self, task: Task, moves: list[Move], must_end: Callable[[], bool]) -> Outcome:

@@ -20,8 +20,8 @@ class Estimate:
     """The count lies from `low` to `high` about 95 times in 100. None if nothing bounds it."""
     method: str
     """`counted` (it was quick), `sampled`, `extrapolated` from partial layouts, or `none`."""
-    count_seconds: int
-    """Roughly how long one core of this machine would take to count them all."""
+    count_seconds: int | None
+    """Roughly how long one core of this machine would take to count them, if that is known."""
     example: Layout | None = field(default=None, compare=False, repr=False)
     """A layout that was met on the way."""
 

@@ -45,7 +45,7 @@ class Survey:
         self._guided = puzzle.rotate and puzzle.border is None
         self._slice, self._log_work = WALK_SLICE, -math.inf
 
-    def seconds_to_count(self) -> int:
+    def seconds_to_count(self) -> int | None:
         """The sampled size of the search tree, at the measured speed of the search."""
         if not self._tasks:
             return 0
@@ -59,6 +59,8 @@ class Survey:
             search, self._slice, self._log_work = Sweep(plans[0]), SWEEP_SLICE, math.log(work + 1)
         else:
             search, self._log_work = Walk(self._pieces), self._log_tree_size()
+        if self._log_work == math.inf:
+            return None
         search.advance(1, keep=False)
         started = time.thread_time()
         search.advance(self._slice, keep=False)
@@ -118,15 +120,17 @@ class Survey:
         return layout is not None
 
     def _log_tree_size(self) -> float:
+        """Infinite if not even one tour was finished."""
         sampler = Sampler(self._pieces, f"{self._budget.settings.seed}/tree", guided=False)
+        allowed = _TREE_WORK * max(1, len(self._puzzle.tiles) // 36)
 
         def must_end() -> bool:
-            return self._budget.exhausted or sampler.work > _TREE_WORK
+            return self._budget.exhausted or sampler.work > allowed
 
         while sampler.tours < _FEWEST_TOURS and sampler.tour(must_end, lambda _: False) is not None:
             pass
         self._budget.spend(sampler.work)
-        return float(np.logaddexp.reduce(sampler.mean_totals))
+        return float(np.logaddexp.reduce(sampler.mean_totals)) if sampler.tours else math.inf
 
     def _extrapolated(self, sampler: Sampler) -> Interval | None:
         """The promise of the layouts that lack a few tiles, where it was calibrated."""
