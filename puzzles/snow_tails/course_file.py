@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -56,7 +56,7 @@ def parse_course(text: str, source: str = "") -> Course:
         lines = document.lines("")
         if lines and set(plain_name(lines[0].text).split("-")) <= _HEADERS:
             del lines[0]
-        return _assemble([part for line in lines for part in _split(line)], None, {})
+        return _assemble((part for line in lines for part in _split(line)), None, {})
     except InputError as error:
         raise error.within(source) from None
 
@@ -71,10 +71,9 @@ def _course_of_json(encoded: bytes) -> Course:
     spec = msgspec.json.decode(encoded, type=CourseSpec)
     whole = spec if isinstance(spec, CourseObject) else CourseObject(spec)
     if isinstance(whole.course, str):
-        lines = list(_split(_line(whole.course, "")))
+        lines = _split(_line(whole.course, ""))
     else:
-        check_limit(len(whole.course) - 1, MAX_COURSE_PIECES, "pieces")
-        lines = [_line(text, f"course[{index}]") for index, text in enumerate(whole.course)]
+        lines = (_line(text, f"course[{index}]") for index, text in enumerate(whole.course))
     return _assemble(lines, "right" if _side(whole.flag) == "right" else None, whole.pieces)
 
 
@@ -91,9 +90,9 @@ def _split(line: Line) -> Iterator[Line]:
             yield Line(bare, (bare,), line.source, line.place)
 
 
-def _assemble(lines: Sequence[Line], flag: Side | None, own: Mapping[str, Any]) -> Course:
+def _assemble(lines: Iterable[Line], flag: Side | None, own: Mapping[str, Any]) -> Course:
     piece_lines = []
-    for line in lines:
+    for count, line in enumerate(lines):
         with line.blamed():
             if not (found := _FLAG.fullmatch(line.text)) or plain_name(line.text) in own:
                 piece_lines.append(line)
@@ -101,7 +100,10 @@ def _assemble(lines: Sequence[Line], flag: Side | None, own: Mapping[str, Any]) 
                 raise InputError("the flag is given twice, on different sides")
             else:
                 flag = _side(found[1])
-    check_limit(len(piece_lines), MAX_COURSE_PIECES, "pieces")
+            if max(count, len(piece_lines)) > MAX_COURSE_PIECES:
+                raise InputError(
+                    f"the course is longer than the limit of {MAX_COURSE_PIECES} pieces"
+                )
     pieces = _pieces_with(own)
     name = _built_in_name(piece_lines)
     if name:

@@ -20,9 +20,7 @@ T = TypeVar("T")
 _NEEDED = ("course", "space", "dogs", "brake", "hand")
 _KEYS = (*_NEEDED, "dents", "used", "place", "first-round", "rivals", "felled", "keep-dog-cards")
 # A spreadsheet has a cell where the colon would be.
-_KEY_AND_VALUE = re.compile(
-    rf'"?({"|".join(_KEYS).replace("-", "[-_ ]")})(?:[ :=,;"]+(.*?)[ ,;"]*)?', re.IGNORECASE
-)
+_KEY_AND_VALUE = re.compile(rf'"?({"|".join(_KEYS).replace("-", "[-_ ]")})([ :=,;"].*|)', re.I)
 _NOTHING = ("", "none", "-")
 _LARGEST_DEAL = 7
 _MOST_RIVALS = 4
@@ -89,7 +87,7 @@ class _Fields:
 
 def _key_and_value(line: Line) -> tuple[str, str]:
     if found := _KEY_AND_VALUE.fullmatch(line.text):
-        return re.sub("[ _]", "-", found[1].casefold()), found[2] or ""
+        return re.sub("[ _]", "-", found[1].casefold()), found[2].lstrip(' :=,;"').rstrip(' ,;"')
     if setting := line.setting():
         raise line.error(unknown("key", setting[0], _KEYS))
     raise line.error(f"expected 'key: value', not {quoted(line.text)}; a title needs a # before it")

@@ -102,8 +102,7 @@ def _weigh(view: SledView, move: Move, run: Run, outlook: "Outlook") -> tuple[fl
     if collided and not rest:
         dents += 1
     if dents >= WRECKING_DENTS:
-        cost, risk = outlook.of_wreck(view.space or 0)
-        return 1 + cost, risk
+        return outlook.of_wreck(view.space or 0)
     wanted = 0 if collided and rest else HAND_SIZE - dents - len(rest)
     cost, risk, mat = 1.0, 0.0, view.mat.after(move)
     for drawn, chance in _draws(view, move, rest, wanted):

@@ -45,7 +45,7 @@ class Outlook:
         self.wreck_penalty = max(_LEAST_WRECK_PENALTY, longest // 2)
         to_go = [longest if steps is None else steps for steps in course.steps_to_go]
         wrecks = np.array(to_go, np.int64) * (ONE_TURN // _USUAL_PACE)
-        wrecks += self.wreck_penalty * ONE_TURN + CERTAIN_WRECK
+        wrecks += (1 + self.wreck_penalty) * ONE_TURN + CERTAIN_WRECK
         hands = _hands()
         self._reach = _longest_reach(landings)
         shape = (
@@ -82,6 +82,7 @@ class Outlook:
         return _unpacked(best_prospect(self._table, space, dents, number, counts, self._scratch[0]))
 
     def of_wreck(self, space: int) -> Prospect:
+        """For a turn that begins on `space` and wrecks the sled."""
         return _unpacked(int(self._table.wrecks[space]))
 
 

@@ -149,10 +149,11 @@ def test_a_race_that_needs_a_dent_is_impossible_without_one(engine):
 
 @pytest.mark.parametrize("engine", ENGINES)
 def test_a_race_that_only_the_cards_rule_out_is_impossible(engine):
-    sled = {"at": "1/2.5", "dents": 4, "hand": (1,), "mat": (5, 5, 1)}
+    sled = {"at": "1/2.5", "dents": 4, "hand": (4,), "mat": (4, 4, 3)}
     race = race_of("start,straight,u-turn-left,finish", sled)
     assert brute_force(race, 5, 5) is None
-    assert plan_from(race, on(engine)).status is Status.IMPOSSIBLE
+    result = plan_from(race, on(engine))
+    assert (result.status, result.engine) == (Status.IMPOSSIBLE, "search")
 
 
 LONG = "start," + "straight,corner-left,straight,u-turn-right,corner-left,chasm," * 12 + "finish"

@@ -52,6 +52,12 @@ def test_a_certain_wreck_is_said_to_be_one():
     assert {s.wreck_risk for s in advice(race_of(U_TURN, sled).view(0))} == {1}
 
 
+def test_a_doomed_bot_does_not_stand_still_for_ever():
+    sled = {"at": "1/0.1", "dents": 4, "hand": (5,), "mat": (1, 1, 5)}
+    view = race_of("start,chasm,finish", sled).view(0)
+    assert view.check(advised(view, Random(0))).wrecked
+
+
 def test_a_rival_in_the_way_changes_the_advice():
     view = race_of(STRAIGHTS, {"at": "1/2.0"}).view(0)
     free = advice(view)[0]
