@@ -15,7 +15,7 @@ from tabletop.puzzles.words import counted
 @click.argument("game", type=GAME, metavar="GAME")
 @click.option(
     "--count",
-    type=click.IntRange(1, sys.maxsize),
+    type=int,
     metavar="N",
     help="How many (default: 500, and more until they cover the whole game).",
 )
@@ -32,12 +32,13 @@ def cases_command(game: str, count: int | None, seed: int, as_json: bool) -> int
     from tabletop.cli.game.coverage import coverage_lines
     from tabletop.puzzles.testing import Coverage, generate_cases
 
+    cases = generate_cases(game, count=count, seed=seed)
     coverage = Coverage(game)
     status = "complete"
     # With --json too the cases are written as they come, so that memory stays flat.
     sys.stdout.write('{"cases": [' if as_json else "")
     try:
-        for case in generate_cases(game, count=count, seed=seed):
+        for case in cases:
             comma = "," if as_json and coverage.cases else ""
             sys.stdout.write(f"{comma}{json.dumps(case.to_json())}\n")
             coverage.add(case)

@@ -1,7 +1,6 @@
 """`tabletop game conform`."""
 
 import signal
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from threading import Event
@@ -31,7 +30,7 @@ if TYPE_CHECKING:
 @click.argument("words", metavar="-- COMMAND", nargs=-1, required=True)
 @click.option(
     "--count",
-    type=click.IntRange(1, sys.maxsize),
+    type=int,
     metavar="N",
     help="Cases to ask about (default: 2000, and more until they cover the whole game).",
 )

@@ -36,6 +36,10 @@ class Attempt:
         move = json.dumps(to_plain(self.move))
         return f"<move {len(self.before.moves) + 1}, {move}, {verdict}>"
 
+    def _repr_pretty_(self, printer: Any, _cycle: bool) -> None:
+        """Hypothesis would otherwise spell out every field."""
+        printer.text(repr(self))
+
 
 @dataclass(frozen=True)
 class Case:

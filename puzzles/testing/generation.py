@@ -10,6 +10,7 @@ from typing import Any
 from tabletop.puzzles.catalog import game_named, sampler_for
 from tabletop.puzzles.errors import InputError
 from tabletop.puzzles.game import State
+from tabletop.puzzles.limits import check_limit
 from tabletop.puzzles.records import Record
 from tabletop.puzzles.testing.cases import Case, case_at, cases_ending, some
 from tabletop.puzzles.testing.coverage import Coverage
@@ -17,6 +18,7 @@ from tabletop.puzzles.testing.coverage import Coverage
 LONGEST_GAME = 120
 """Sleds can stand still and cars can circle, so a test game stops here."""
 DEFAULT_CASES = 500
+MAX_CASES = 100_000_000
 
 _MOST_CASES_TO_COVER = 20_000
 _RARE_SHARE = 0.02
@@ -38,6 +40,7 @@ def planned_cases(game: str, count: int | None, seed: int, *, usual: int) -> Ite
         return _until_covered(game, seed, usual)
     if count < 1:
         raise InputError(f"the count of cases must be 1 or more, not {count}")
+    check_limit(count, MAX_CASES, "cases")
     return islice(endless_cases(game, seed, Coverage(game)), count)
 
 

@@ -28,14 +28,22 @@ def simpler_records(record: Record) -> Iterator[Record]:
 
 
 def without_spare_lines(record: Record) -> Record:
-    """A legal record less as many tiles or cards from the bottom as leave its moves legal."""
+    """The record less as many tiles or cards from the bottom as leave its verdict the same."""
+    ruling = _ruling(record)
     for field in _PILES:
         while lines := getattr(record.setup, field, ()):
             shorter = _with_setup(record, **{field: lines[:-1]})
-            if not (_is_understood(shorter) and check_record(shorter).legal):
+            if not _is_understood(shorter) or _ruling(shorter) != ruling:
                 break
             record = shorter
     return record
+
+
+def _ruling(record: Record) -> tuple[object, ...]:
+    verdict = check_record(record)
+    if verdict.fault:
+        return verdict.move, verdict.fault.rule
+    return (verdict.state and verdict.state.to_move,)
 
 
 def _without_moves(record: Record) -> Iterator[Record]:

@@ -25,7 +25,7 @@ from tabletop.puzzles.snap.tile_lines import tile_line
 from tabletop.puzzles.snapshots.sample_deals import REGIONS, sample_card
 from tabletop.puzzles.snow_tails.cards import FULL_DECK
 from tabletop.puzzles.snow_tails.sample_courses import random_course
-from tabletop.puzzles.testing.cases import Attempt, near_misses
+from tabletop.puzzles.testing.cases import Attempt, attempt, near_misses
 from tabletop.puzzles.testing.generation import LONGEST_GAME, steered_game
 from tabletop.puzzles.testing.simpler import without_spare_lines
 from tabletop.puzzles.typed_json import to_plain
@@ -42,9 +42,10 @@ __all__ = [
 ]
 
 # A whole game takes thousands of random choices, more than Hypothesis will record.
-_SEEDS = st.integers(0, 2**32 - 1)
+# As bytes, a seed is not overwritten when Hypothesis copies one drawn integer onto another.
+_SEEDS = st.binary(min_size=3, max_size=3)
 _CARD_WEIGHTS = (5, 3, 1, 1)
-_ONE_IN_TRIMMED = 8
+_KEEPS_SPARES = st.booleans()
 
 
 def tile_sets(*, min_size: int = 13, max_size: int = 36) -> st.SearchStrategy[list[str]]:
@@ -85,7 +86,7 @@ def courses(*, max_pieces: int = 4) -> st.SearchStrategy[Any]:
 def records(game: str, *, max_moves: int = LONGEST_GAME) -> st.SearchStrategy[Record]:
     """Legal records, cut short anywhere or played to the end."""
     _check(game, max_moves)
-    return _records(game, max_moves, ongoing=False).map(_noted)
+    return _records(game, max_moves)
 
 
 def states(game: str, *, max_moves: int = LONGEST_GAME) -> st.SearchStrategy[State[Any]]:
@@ -96,57 +97,51 @@ def states(game: str, *, max_moves: int = LONGEST_GAME) -> st.SearchStrategy[Sta
 def legal_moves(game: str, *, max_moves: int = LONGEST_GAME) -> st.SearchStrategy[Attempt]:
     """A legal move at the end of a record. Some have a block, or are not in canonical form."""
     _check(game, max_moves)
-    return _legal_moves(game, max_moves)
+    return _attempts(game, max_moves, legal=True)
 
 
 def illegal_moves(game: str, *, max_moves: int = LONGEST_GAME) -> st.SearchStrategy[Attempt]:
     """A move that is nearly legal at the end of a record, with the rule that it breaks."""
     _check(game, max_moves)
-    return _illegal_moves(game, max_moves)
+    return _attempts(game, max_moves, legal=False)
 
 
 @st.composite
-def _records(draw: st.DrawFn, game: str, max_moves: int, *, ongoing: bool) -> Record:
+def _records(draw: st.DrawFn, game: str, max_moves: int) -> Record:
     record = _whole_game(game, draw(_SEEDS), max_moves)
-    longest = len(record.moves)
     # Lengths past the last move make finished games common, and still shrink one move at a time.
-    length = draw(st.integers(0, max(longest - 1, 0) if ongoing else longest + longest // 3))
-    record = replace(record, moves=record.moves[:length])
-    if draw(st.integers(1, _ONE_IN_TRIMMED)) == 1:
-        trimmed = without_spare_lines(record)
-        return record if ongoing and trimmed.replay().outcome else trimmed
-    return record
+    record = draw(_starts(record, longest=len(record.moves) * 3 // 2))
+    return _noted(record if draw(_KEEPS_SPARES) else without_spare_lines(record))
 
 
 @st.composite
-def _legal_moves(draw: st.DrawFn, game: str, max_moves: int) -> Attempt:
-    record = draw(_records(game, max_moves, ongoing=True))
+def _attempts(draw: st.DrawFn, game: str, max_moves: int, *, legal: bool) -> Attempt:
+    seed = draw(_SEEDS)
+    record = _whole_game(game, seed, max_moves)
+    record = draw(_starts(record, longest=max(0, len(record.moves) - legal)))
     state = record.replay()
-    listed = [Attempt(record, move) for move in state.legal_moves()]
-    assume(listed)
-    others = [each for each in near_misses(record, state, Random(draw(_SEEDS))) if not each.rule]
-    kind = draw(st.sampled_from([listed, listed, others or listed]))
-    chosen = draw(st.sampled_from(kind))
+    kinds: dict[str, list[Attempt]] = {}
+    for move in state.legal_moves() if legal else ():
+        kinds.setdefault("listed", []).append(Attempt(record, move))
+    for miss in near_misses(record, state, Random(seed)):
+        if legal == (miss.rule is None):
+            kinds.setdefault(miss.rule or "unlisted", []).append(miss)
+    assume(kinds)
+    chosen = draw(st.sampled_from(kinds[draw(st.sampled_from(sorted(kinds)))]))
+    if not draw(_KEEPS_SPARES):
+        before = replace(without_spare_lines(chosen.record), moves=record.moves)
+        chosen = attempt(before, before.replay(), chosen.move)
     _noted(chosen.record)
     return chosen
 
 
-@st.composite
-def _illegal_moves(draw: st.DrawFn, game: str, max_moves: int) -> Attempt:
-    # A finished game has only one rule left to break, so most of these go on.
-    record = draw(_records(game, max_moves, ongoing=draw(st.integers(0, 2)) < 2))
-    by_rule: dict[str, list[Attempt]] = {}
-    for each in near_misses(record, record.replay(), Random(draw(_SEEDS))):
-        if each.rule:
-            by_rule.setdefault(each.rule, []).append(each)
-    assume(by_rule)
-    chosen = draw(st.sampled_from(by_rule[draw(st.sampled_from(sorted(by_rule)))]))
-    _noted(chosen.record)
-    return chosen
+def _starts(record: Record, longest: int) -> st.SearchStrategy[Record]:
+    lengths = st.integers(0, longest)
+    return lengths.map(lambda length: replace(record, moves=record.moves[:length]))
 
 
 @lru_cache(maxsize=256)
-def _whole_game(game: str, seed: int, max_moves: int) -> Record:
+def _whole_game(game: str, seed: bytes, max_moves: int) -> Record:
     """Shrinking asks for the same game again and again."""
     return steered_game(game, Random(seed), max_moves)[0]
 
