@@ -7,7 +7,6 @@ import click
 from tabletop.cli.command import OUTPUT_FILE, command, json_option, svg_option
 from tabletop.cli.dragon.options import (
     PuzzleSource,
-    counted,
     puzzle_options,
     reading_fields,
     save_layout,
@@ -15,6 +14,7 @@ from tabletop.cli.dragon.options import (
 )
 from tabletop.cli.output import say, say_json, show
 from tabletop.cli.solving import effort, exit_code, result_fields, run_solver, solver_options
+from tabletop.puzzles.words import counted
 from tabletop.solver.result import Result, Status
 from tabletop.solver.settings import Settings
 
@@ -61,8 +61,8 @@ def hint_command(
         if result.answer and svg:
             from tabletop.cli.dragon.drawing import layout_drawing
 
-            scene = _scene(puzzle, result.answer)
-            layout_drawing(puzzle, *scene, title=_advice(result.answer)).save(svg)
+            title = _advice(result.answer).partition(":")[0]
+            layout_drawing(puzzle, *_scene(puzzle, result.answer), title=title).save(svg)
     finally:
         if not as_json:
             _say_result(puzzle, result)

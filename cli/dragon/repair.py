@@ -1,6 +1,7 @@
 """`tabletop dragon repair`."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -8,7 +9,6 @@ import click
 from tabletop.cli.command import OUTPUT_FILE, command, json_option, svg_option
 from tabletop.cli.dragon.options import (
     PuzzleSource,
-    counted,
     puzzle_options,
     reading_fields,
     save_layout,
@@ -17,6 +17,7 @@ from tabletop.cli.dragon.options import (
 from tabletop.cli.output import say, say_json, show
 from tabletop.cli.solving import effort, exit_code, result_fields, run_solver, solver_options
 from tabletop.puzzles.files import write_text
+from tabletop.puzzles.words import counted
 from tabletop.solver.result import Result, Status
 from tabletop.solver.settings import Settings
 
@@ -37,6 +38,7 @@ _SIDES = ("top", "right", "bottom", "left")
 @puzzle_options
 @solver_options()
 @click.option("--fixed-tiles", type=OUTPUT_FILE, metavar="FILE", help="Save the repaired set.")
+@click.option("--all", "list_all", is_flag=True, help="Take the time to list all of that size.")
 @svg_option
 @click.option("-o", "--output", type=OUTPUT_FILE, metavar="FILE", help="Save its layout.")
 @json_option
@@ -44,6 +46,7 @@ def repair_command(
     source: PuzzleSource,
     settings: Settings,
     fixed_tiles: str | None,
+    list_all: bool,
     svg: str | None,
     output: str | None,
     as_json: bool,
@@ -52,7 +55,8 @@ def repair_command(
     from tabletop.solver.dragon.repair import repair
 
     reading = source.read(lenient=True)
-    result = run_solver(lambda given: repair(reading.puzzle, given), settings, as_json=as_json)
+    job = partial(repair, reading.puzzle, list_all=list_all)
+    result = run_solver(job, settings, as_json=as_json)
     try:
         if result.answer:
             _save(result.answer, result.status, fixed_tiles, output, svg)
@@ -132,7 +136,7 @@ def _others(typed: "Puzzle", found: "Repair") -> Iterator[str]:
     if (unsaid := len(found.others) - _MOST_OTHERS_SAID) > 0:
         yield f"  ... and {unsaid} more, which --json lists."
     if not found.all_listed:
-        yield "There may be more repairs of this size."
+        yield "There may be more repairs of this size; --all searches for them until time runs out."
     elif found.changes:
         yield "There is no other repair of this size."
 

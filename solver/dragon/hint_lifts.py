@@ -6,6 +6,8 @@ of each core, so the smallest such sets are tried, and each that fails is grown 
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import reduce
+from operator import or_
 from random import Random
 
 from tabletop.puzzles.snap.king import check_layout
@@ -17,6 +19,8 @@ from tabletop.solver.result import Status
 
 _EFFORT_GROWTH = 4
 _MOST_UNDECIDED = 4
+_EASY_TRIES = 40
+"""A wrong tile or two is found within this many, and needs nothing costlier."""
 _WORTH_TRIMMING = 3
 """A solution that lifts fewer than this many more than the best may shrink below it."""
 
@@ -30,7 +34,8 @@ class Lifts:
         self.layout: Layout | None = None
         self._puzzle, self._budget = puzzle, budget
         self._tiles = sorted(liftable, key=_distances_to_gaps(puzzle).__getitem__)
-        self._failures = self._guesswork = 0
+        self._effort = self._clearing_effort = 1
+        self._tries = self._guesswork = self._next_clearing = 0
         self._bits = {at.tile: 1 << index for index, at in enumerate(self._tiles)}
         self._all = (1 << len(liftable)) - 1
         self._best = 2 * self._all + 1
@@ -40,6 +45,7 @@ class Lifts:
             puzzle, Layout(puzzle.width, puzzle.height, puzzle.given), partial=True
         )
         self._cores = [sum(self._bits.get(name, 0) for name in set(f.tiles)) for f in faults]
+        self._clashing = reduce(or_, self._cores, 0)
         self._cores += [self._all] * stuck
         self.bound = int(stuck)
 
@@ -53,32 +59,17 @@ class Lifts:
         return 0 in self._cores
 
     def run(self) -> None:
-        effort = 1
         while not self._is_over:
-            self._find_a_way_on(effort)
-            if self._rule_out_bound(effort):
+            if self._rule_out_bound():
                 self.bound += 1
             else:
-                effort *= _EFFORT_GROWTH
+                self._effort *= _EFFORT_GROWTH
 
     @property
     def _is_over(self) -> bool:
         return self.bound >= self._best.bit_count() or self.hopeless or self._budget.exhausted
 
-    def _find_a_way_on(self, effort: int) -> None:
-        """Clear ever more of the board around the gaps."""
-        lifted = 0
-        for core in self._cores:
-            lifted |= 0 if core & lifted else core & -core
-        count = 1
-        while self.layout is None and not self._is_over:
-            lifted |= (1 << count) - 1 & self._all
-            self._try(lifted, effort)
-            if lifted == self._all:
-                return
-            count += count // 2 + 1
-
-    def _rule_out_bound(self, effort: int) -> bool:
+    def _rule_out_bound(self) -> bool:
         """Try every set of `bound` tiles that meets all the cores. Whether each was ruled out."""
         decided = True
         waiting = [(0, 0)]
@@ -88,21 +79,35 @@ class Lifts:
             if unmet:
                 if lifted.bit_count() + _disjoint(unmet) <= self.bound:
                     waiting += reversed(list(_branches(lifted, barred, unmet[0])))
-            elif self._try(lifted, effort) is Status.IMPOSSIBLE:
-                # Growing takes about a probe for each tile, which an easy case never repays.
-                self._failures += 1
-                if self._failures > len(self._tiles):
-                    self._cores.append(self._all & ~self._grown(lifted))
-                else:
-                    self._cores.append(self._all & ~lifted)
-                waiting.append((lifted, barred))
-            else:
-                decided = False
-            self._guess_smaller()
-            if self._budget.report_due:
-                way = f"lifting {len(self.best)} will do" if self.layout else "no way on yet"
-                self._budget.report(f"{way}; tiles that must go: at least {self.bound}")
+                continue
+            failed = self._try(lifted, self._effort) is Status.IMPOSSIBLE
+            decided &= failed
+            self._tries += 1
+            if hard := self._tries > _EASY_TRIES or not decided:
+                self._find_a_way_on()
+                self._guess_smaller()
+            if failed:
+                self._cores.append(self._all & ~(self._grown(lifted) if hard else lifted))
+            self._report()
         return decided and not self._is_over
+
+    def _report(self) -> None:
+        way = f"lifting {self._best.bit_count()} will do" if self.layout else "no way on yet"
+        self._budget.report(f"{way}; tiles that must go: at least {self.bound}")
+
+    def _find_a_way_on(self) -> None:
+        """Clear ever more of the board around the gaps, until that is enough."""
+        if self.layout or self._budget.work < self._next_clearing:
+            return
+        started, lifted, count = self._budget.work, self._clashing, 1
+        while self.layout is None and not self._is_over:
+            lifted |= (1 << count) - 1 & self._all
+            self._try(lifted, self._clearing_effort)
+            if lifted == self._all:
+                break
+            count += count // 2 + 1
+        self._next_clearing = 2 * self._budget.work - started
+        self._clearing_effort *= _EFFORT_GROWTH
 
     def _guess_smaller(self) -> None:
         """On a loose set the bound stalls, so a third of the work tries to shrink the answer."""
@@ -138,12 +143,21 @@ class Lifts:
         if status is Status.IMPOSSIBLE and lifted == self._all:
             self._cores.append(0)
         if layout and self._moved(layout).bit_count() < self._best.bit_count() + _WORTH_TRIMMING:
-            for bit in reversed(self._bits.values()):
-                if bit & (moved := self._moved(layout)) and not self._budget.exhausted:
-                    layout = self._probe(moved & ~bit, 0)[1] or layout
+            layout = self._trimmed(layout)
             if self._moved(layout).bit_count() < self._best.bit_count():
                 self._best, self.layout = self._moved(layout), layout
         return status
+
+    def _trimmed(self, layout: Layout) -> Layout:
+        """Put back each lifted tile that a quick search finds room for, far from the gaps first."""
+        undecided = 0
+        for bit in reversed(self._bits.values()):
+            if undecided >= _MOST_UNDECIDED or self._budget.exhausted:
+                break
+            if bit & (moved := self._moved(layout)):
+                status, better = self._probe(moved & ~bit, 0)
+                layout, undecided = better or layout, undecided + (status is Status.UNKNOWN)
+        return layout
 
     def _probe(self, lifted: int, effort: int) -> tuple[Status, Layout | None]:
         if not all(core & lifted for core in self._cores):

@@ -5,10 +5,11 @@ is two faces that face each other; it has a Boolean for each label that it may c
 being inside a domino. Given tiles have no variables: they only rule options out.
 """
 
+import copy
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from itertools import compress
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from tabletop.puzzles.errors import InputError
 from tabletop.puzzles.snap.puzzle import Layout, Puzzle
@@ -17,7 +18,7 @@ from tabletop.solver.budget import Budget
 from tabletop.solver.cpsat import cp_model
 from tabletop.solver.dragon.kinds import Kind
 
-MAX_OPTIONS = 150_000
+MAX_OPTIONS = 120_000
 """Past this many ways to lay a tile, a model outgrows the memory that a search may use."""
 
 Values = cp_model.CpSolver | cp_model.CpSolverSolutionCallback
@@ -85,6 +86,12 @@ class Rules:
         self._cover_each_cell_once()
         self._match_labels()
         self._avoid_forbidden_joins()
+
+    def copy(self) -> Self:
+        """The same variables in a model of its own, for a strategy that the next run won't use."""
+        twin = copy.copy(self)
+        twin.model = self.model.clone()
+        return twin
 
     def chosen(self, values: Values) -> dict[Placement, Option]:
         """The options that a solution takes, each with a tile of its kind."""

@@ -1,13 +1,12 @@
-"""The CP-SAT engine: the whole model with ever more patience, in turns with window by window.
+"""The CP-SAT engine: short and ever longer runs of the whole model, in turns with windows.
 
-Only the whole model proves anything. The windows give the fullest layout when time runs out, and
-solve boards on which the whole model is slow.
+Only the whole model proves anything. The windows give the fullest layout when time runs out.
 """
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import count
+from itertools import chain, cycle, repeat
 from random import Random
 
 from tabletop.puzzles.snap.king import check_layout
@@ -30,12 +29,12 @@ from tabletop.solver.result import Result, Status
 
 ENGINE = "cpsat"
 
-_FIRST_CONFLICTS = 4_000
-_PATIENCE_GROWTH = 1.5
-_MOST_CONFLICTS = 2**62
+_SHORT_CONFLICTS = 600
+_FIRST_LONG_CONFLICTS = 5_000
+_LONG_CONFLICTS_PER_SHORT_RUN = 1_500
 _WINDOW_CELLS, _WINDOW_CONFLICTS = 16, 300
-_LAST_WINDOW_TILES = 18
-_TILES_PER_PASS = 30
+_FEW_TILES = 18
+"""With no more free tiles than this, the first runs nearly always settle the puzzle."""
 
 
 def solve_with_cpsat(puzzle: Puzzle, budget: Budget) -> Result[Layout]:
@@ -55,9 +54,8 @@ def try_briefly(puzzle: Puzzle, budget: Budget) -> tuple[Status, Layout | None]:
     """One short attempt, for a puzzle whose given tiles are legal. A layout comes if `SOLVED`."""
     check_model_size(puzzle, kinds_of(puzzle))
     with suppress(OutOfTimeError):
-        order = growing_square(puzzle, 0)
-        status, layout = _Lane(puzzle, budget, 0).fill(puzzle.given, order, None, _WINDOW_CONFLICTS)
-        return Status.SOLVED if layout else status, layout
+        lane = _Lane(puzzle, budget, 0)
+        return lane.attempt(_rules(puzzle, budget), growing_square(puzzle, 0), _WINDOW_CONFLICTS)
     return Status.UNKNOWN, None
 
 
@@ -101,22 +99,22 @@ class _Lane:
         return status, self._fullest
 
     def _attempts(self) -> Status:
+        """A loose set falls to one lucky short run, and a tight one or a proof to one long run."""
         puzzle = self._puzzle
-        free = len(puzzle.tiles) - len(puzzle.given)
-        conflicts = _FIRST_CONFLICTS
-        for attempt in count(self._number):
-            order = growing_square(puzzle, attempt % 4)
-            for _ in range(max(free // _TILES_PER_PASS, 1)):
-                if free > _LAST_WINDOW_TILES or attempt > self._number:
-                    self._window_by_window(order)
-                if self._is_solved:
-                    return Status.SOLVED
-            if self.fill(puzzle.given, order, None, conflicts)[0] is Status.IMPOSSIBLE:
-                return Status.IMPOSSIBLE
+        orders = cycle([growing_square(puzzle, (self._number + turn) % 4) for turn in range(4)])
+        whole, conflicts = None, _FIRST_LONG_CONFLICTS
+        while True:
+            if whole or len(puzzle.tiles) - len(puzzle.given) > _FEW_TILES:
+                self._window_by_window(next(orders))
             if self._is_solved:
-                break
-            conflicts = min(int(conflicts * _PATIENCE_GROWTH), _MOST_CONFLICTS)
-        return Status.SOLVED
+                return Status.SOLVED
+            whole = whole or _rules(puzzle, self._budget)
+            short_runs = repeat(_SHORT_CONFLICTS, conflicts // _LONG_CONFLICTS_PER_SHORT_RUN)
+            for limit in chain(short_runs, [conflicts]):
+                status, _ = self.attempt(whole.copy(), next(orders), limit)
+                if status is not Status.UNKNOWN:
+                    return status
+            conflicts *= 2
 
     @property
     def _is_solved(self) -> bool:
@@ -129,15 +127,10 @@ class _Lane:
         """
         laid, size = self._puzzle.given, _WINDOW_CELLS
         empty = self._uncovered(order, laid)
-        while empty:
-            is_last = len(self._puzzle.tiles) - len(laid) <= _LAST_WINDOW_TILES
-            if is_last and size == _WINDOW_CELLS:
-                window, conflicts = empty, _FIRST_CONFLICTS // 2
-            else:
-                window, conflicts = empty[:size], _WINDOW_CONFLICTS
-            _, layout = self.fill(laid, order, window, conflicts)
-            if self._is_solved:
-                return
+        while empty and not self._is_solved:
+            window = empty[:size]
+            rules = _rules(replace(self._puzzle, given=laid), self._budget, window)
+            _, layout = self.attempt(rules, order, _WINDOW_CONFLICTS)
             if layout:
                 ahead = set(window[: (len(window) + 1) // 2])
                 new = layout.placements[len(laid) :]
@@ -148,18 +141,10 @@ class _Lane:
             else:
                 del empty[0]
 
-    def fill(
-        self,
-        laid: tuple[Placement, ...],
-        order: Sequence[Cell],
-        window: Sequence[Cell] | None,
-        conflicts: int,
+    def attempt(
+        self, rules: Rules, order: Sequence[Cell], conflicts: int
     ) -> tuple[Status, Layout | None]:
-        puzzle = replace(self._puzzle, given=laid)
-        rules = Rules(puzzle, kinds_of(puzzle), self._budget, window)
         rules.check_time()
-        if puzzle.whole_dragons:
-            lead_to_heads_and_tails(rules)
         guide(rules, order, self._rng)
         break_board_turns(rules, order)
         status, layout = solve_rules(
@@ -167,7 +152,7 @@ class _Lane:
         )
         if layout and len(layout.placements) > len(self._fullest.placements):
             self._fullest = layout
-        return status, layout
+        return Status.SOLVED if layout else status, layout
 
     def _uncovered(self, cells: Sequence[Cell], laid: Sequence[Placement]) -> list[Cell]:
         covered = {cell for at in laid for cell in self._cells(at)}
@@ -175,6 +160,13 @@ class _Lane:
 
     def _cells(self, at: Placement) -> tuple[Cell, ...]:
         return self._puzzle.tile_named[at.tile].cells(at.x, at.y, at.rotation)
+
+
+def _rules(puzzle: Puzzle, budget: Budget, window: Sequence[Cell] | None = None) -> Rules:
+    rules = Rules(puzzle, kinds_of(puzzle), budget, window)
+    if puzzle.whole_dragons:
+        lead_to_heads_and_tails(rules)
+    return rules
 
 
 def _given_layout(puzzle: Puzzle) -> Layout:

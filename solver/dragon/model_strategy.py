@@ -24,7 +24,7 @@ LEAN: dict[str, Any] = {
 }
 GUIDED: dict[str, Any] = LEAN | {"search_branching": cp_model.FIXED_SEARCH, "num_workers": 1}
 
-_NOISE = 0.3
+_NOISE = 0.25
 
 
 def guide(rules: Rules, order: Sequence[Cell], rng: Random) -> None:

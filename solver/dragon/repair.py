@@ -32,12 +32,16 @@ class Repair:
     """Whether it is proved that there are no more of that size."""
 
 
-def repair(puzzle: Puzzle, settings: Settings | None = None) -> Result[Repair]:
+def repair(
+    puzzle: Puzzle, settings: Settings | None = None, *, list_all: bool = False
+) -> Result[Repair]:
     """Change the fewest edge labels so that the puzzle has a layout.
 
     The status is `OPTIMAL`, with no changes if the set is solvable as it is; `FEASIBLE`, with a
     `bound`, when "fewest" was not proved in time; `IMPOSSIBLE` when the trouble is not in the
     labels; or `UNKNOWN`. With whole dragons the segments are trusted, and edits keep to them.
+
+    Other repairs of the same size get a short search; with `list_all`, all the time that is left.
     """
     budget = Budget(settings or Settings())
     as_typed = solve_within(puzzle, budget.part(budget.seconds_left / 2))
@@ -53,7 +57,7 @@ def repair(puzzle: Puzzle, settings: Settings | None = None) -> Result[Repair]:
                 from tabletop.solver.dragon.repair_model import repair_with_cpsat as run
             else:
                 from tabletop.solver.dragon.repair_search import repair_by_search as run
-        run(ledger, budget)
+        run(ledger, budget, list_all)
 
     if not ledger.repairs and ledger.proved:
         reason = "no change of edges keeps to the segments and makes the set solvable"

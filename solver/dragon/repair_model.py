@@ -1,6 +1,6 @@
 """Repair by CP-SAT: the rules, but with edges that may fail to match."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from random import Random
 
@@ -9,21 +9,26 @@ from tabletop.puzzles.snap.tiles import Tile
 from tabletop.solver.budget import Budget
 from tabletop.solver.cpsat import cp_model, run_model
 from tabletop.solver.dragon.cell_order import growing_square
-from tabletop.solver.dragon.model_rules import OutOfTimeError, Rules, Showing
+from tabletop.solver.dragon.model_rules import OutOfTimeError, Rules, Showing, check_model_size
 from tabletop.solver.dragon.model_strategy import LEAN, enumerate_rules, guide
 from tabletop.solver.dragon.repair_ledger import Ledger
 from tabletop.solver.result import Status
 
 _CONFLICTS_FOR_A_FIRST_REPAIR = 3_000
+_CONFLICTS_FOR_OTHERS = 30_000
 
 
-def repair_with_cpsat(ledger: Ledger, budget: Budget) -> None:
+def repair_with_cpsat(ledger: Ledger, budget: Budget, list_all: bool) -> None:
     """Find some repair; then list the layouts with ever more mismatches, until it is settled."""
+    check_model_size(ledger.puzzle, ledger.kinds)
     with suppress(OutOfTimeError):
         if not ledger.puzzle.whole_dragons:
             _find_some(ledger, budget)
-        while not (ledger.settled or budget.exhausted):
-            _offer_all(ledger, budget)
+        while not (ledger.proved or budget.exhausted):
+            _offer_until(lambda: ledger.proved, ledger, budget)
+        if not ledger.settled:
+            limit = {} if list_all else {"max_number_of_conflicts": _CONFLICTS_FOR_OTHERS}
+            _offer_until(lambda: ledger.settled, ledger, budget, **limit)
 
 
 def _find_some(ledger: Ledger, budget: Budget) -> None:
@@ -37,7 +42,8 @@ def _find_some(ledger: Ledger, budget: Budget) -> None:
         ledger.offer(rules.layout(solver), ledger.fewest)
 
 
-def _offer_all(ledger: Ledger, budget: Budget) -> None:
+def _offer_until(done: Callable[[], bool], ledger: Ledger, budget: Budget, **limit: int) -> None:
+    """Offer the layouts whose mismatches are within the bound."""
     allowance = ledger.bound
     rules = _LenientRules(ledger, budget)
     rules.model.add(rules.mismatches <= allowance)
@@ -45,9 +51,9 @@ def _offer_all(ledger: Ledger, budget: Budget) -> None:
 
     def offer(layout: Layout) -> bool:
         ledger.offer(layout, allowance)
-        return not ledger.settled
+        return not done()
 
-    if enumerate_rules(rules, budget, offer):
+    if enumerate_rules(rules, budget, offer, **limit):
         ledger.offered_all(allowance)
 
 

@@ -11,25 +11,26 @@ from tabletop.solver.dragon.repair_walk import Table, Walk
 
 _SLICE = 50_000
 _WORK_PER_TILE_IN_PYTHON = 40
-_WORK_FOR_OTHERS = 40_000_000
-"""Once the fewest edits are proved, this much more may go into listing the equally small."""
+_LEAST_WORK_FOR_OTHERS = 3_500_000
+_WORK_FOR_OTHERS_PER_PAIR_OF_TILES = 14_000
 
 
-def repair_by_search(ledger: Ledger, budget: Budget) -> None:
-    """Fill the ledger, until it is settled or the budget ends."""
+def repair_by_search(ledger: Ledger, budget: Budget, list_all: bool) -> None:
+    """Fill the ledger. Unless `list_all`, the equally small repairs get only so much work."""
     search = _Search(ledger, budget.settings.seed)
     spent = {search.thorough(): 0}
     # With whole dragons, pricing a layout that is far from legal takes exponential time.
     if not ledger.puzzle.whole_dragons:
         spent |= {search.few_typos(): 0, search.many_typos(): 0}
-    for_others = 0
-    while not (ledger.settled or budget.exhausted or for_others > _WORK_FOR_OTHERS):
+    pairs = len(ledger.puzzle.tiles) ** 2
+    for_others = max(_LEAST_WORK_FOR_OTHERS, _WORK_FOR_OTHERS_PER_PAIR_OF_TILES * pairs)
+    while not (ledger.settled or budget.exhausted) and (list_all or for_others > 0):
         lane = min(spent, key=spent.__getitem__)
         if (work := next(lane, None)) is None:
             del spent[lane]
             continue
         spent[lane] += work
-        for_others += work * ledger.proved
+        for_others -= work * ledger.proved
         budget.spend(work)
         ledger.report()
 
@@ -50,14 +51,14 @@ class _Search:
 
     def few_typos(self) -> Iterator[int]:
         """The first tiles cost the most, and from some corner they are free of typos."""
-        ledger = self._ledger
-        for share, corner in product((0.55, 0.4, 0.25), range(4)):
-            fewest = None
-            while fewest != ledger.fewest:
-                fewest = ledger.fewest
-                allowance = min(ledger.bound + 2, fewest - (not ledger.proved))
+        ledger, puzzle = self._ledger, self._ledger.puzzle
+        # A walk from one corner also meets the layouts of the corners that a turn brings there.
+        corners = 4 if puzzle.given or not puzzle.rotate else 1 + (puzzle.width != puzzle.height)
+        for share, corner in product((0.55, 0.4, 0.25), range(corners)):
+            tried = None
+            while tried != (allowance := min(ledger.bound + 2, self._most_useful)):
                 yield from self._hasty(allowance, share, corner, inf)
-                fewest = fewest if ledger.fewest <= allowance else ledger.fewest
+                tried = allowance
 
     def many_typos(self) -> Iterator[int]:
         """Short walks that each try to do better than the best repair so far."""
@@ -70,12 +71,17 @@ class _Search:
                 allowance = max(ledger.bound, int(kept * (ledger.fewest - 1)))
                 yield from self._hasty(allowance, share, self._rng.randrange(4), _SLICE * 1.5**lap)
 
+    @property
+    def _most_useful(self) -> int:
+        """The largest repair worth finding: a smaller one, or once that is ruled out, an equal."""
+        return self._ledger.fewest - (not self._ledger.proved)
+
     def _hasty(self, allowance: int, share: float, corner: int, work_left: float) -> Iterator[int]:
         ledger = self._ledger
         for work in self._slices(allowance, share, corner):
             yield work
             work_left -= work
-            if work_left <= 0 or not ledger.bound <= allowance < ledger.fewest + ledger.proved:
+            if work_left <= 0 or not ledger.bound <= allowance <= self._most_useful:
                 return
 
     def _slices(self, allowance: int, clean_share: float, corner: int) -> Iterator[int]:
