@@ -12,11 +12,12 @@ from tabletop.cli.trip.drawing import GOLD, GREEN, MapDrawing
 from tabletop.cli.trip.grid import grid_picture
 from tabletop.puzzles.errors import InputError
 from tabletop.puzzles.snapshots.board import NAMES, parse_space
-from tabletop.puzzles.snapshots.cards import AirportClosed, Attraction, Ticket, counted, label
+from tabletop.puzzles.snapshots.cards import AirportClosed, Attraction, Ticket, label
 from tabletop.puzzles.snapshots.checks import Traveler
 from tabletop.puzzles.snapshots.moves import Move
 from tabletop.puzzles.snapshots.rules import TripState
 from tabletop.puzzles.snapshots.view import TripView
+from tabletop.puzzles.words import counted
 
 _COLORS = ("#b91c1c", "#1d4ed8", "#15803d", "#7e22ce", "#c2410c", "#0f766e")
 _TYPED = re.compile(r"(?:(\d{1,4})\W*(?:to )?|drive (?:to )?)?(\D+?)(?:\W+visit)?\W*(\d{1,4})?")

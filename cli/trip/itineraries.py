@@ -77,7 +77,7 @@ def _fields(itinerary: "Itinerary | None") -> dict[str, Any]:
 
 def _headline(result: "Result[Itinerary]") -> str:
     from tabletop.puzzles.snapshots.board import NAMES
-    from tabletop.puzzles.snapshots.cards import counted
+    from tabletop.puzzles.words import counted
 
     if result.answer is None:
         verdict = "Impossible" if result.status is Status.IMPOSSIBLE else "No answer"

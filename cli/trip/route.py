@@ -43,7 +43,7 @@ def route_command(
     """The shortest trip with the cards at hand: those in the file CARDS, and any added."""
     from tabletop.puzzles.snapshots import Deck, read_deck
     from tabletop.puzzles.snapshots.card_lines import parse_ticket, parse_visit
-    from tabletop.puzzles.snapshots.cards import counted
+    from tabletop.puzzles.words import counted
     from tabletop.solver.trip import Trip
 
     deck = Deck(()) if cards is None else read_deck(cards)

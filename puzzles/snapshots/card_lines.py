@@ -7,11 +7,15 @@ from dataclasses import replace
 
 from tabletop.puzzles.errors import InputError
 from tabletop.puzzles.limits import MAX_CARDS, MAX_LINE_LENGTH, MAX_NAME_LENGTH, check_limit
-from tabletop.puzzles.snapshots.card_text import CARD_WORDS, parse_card_text, starts_like_card
+from tabletop.puzzles.snapshots.card_text import (
+    CARD_WORDS,
+    COPIES,
+    parse_card_text,
+    starts_like_card,
+)
 from tabletop.puzzles.snapshots.cards import Attraction, Card, Ticket
 from tabletop.puzzles.text import as_typed, parse_integer
 
-_COPIES = re.compile(r"\s*(\d+) ?[x×*][\s,]+(.*)", re.IGNORECASE | re.DOTALL)
 _NUMBERS = re.compile(r" #\d{1,4}")
 
 
@@ -20,7 +24,7 @@ def parse_card_line(line: str) -> list[Card]:
     check_limit(len(line), MAX_LINE_LENGTH, "characters")
     copies, line = split_copies(line)
     name, _, text = line.rpartition(":")
-    if name.strip().casefold() in CARD_WORDS and not starts_like_card(split_copies(text)[1]):
+    if name.strip().casefold() in CARD_WORDS and not starts_like_card(text):
         name, text = "", line  # As in "attraction: AZ".
     return copies_of(name, text, copies)
 
@@ -47,8 +51,6 @@ def parse_ticket(line: str) -> list[Card]:
 def copies_of(name: str, text: str, copies: int = 1) -> list[Card]:
     """The cards for a name, which may be empty, and a text, which may give further copies."""
     more, text = split_copies(text)
-    if copies * more < 1:
-        raise InputError("a card needs at least one copy; remove the line to have none")
     check_limit(copies * more, MAX_CARDS, "cards")
     name = name.strip()
     check_limit(len(_NUMBERS.sub("", name)), MAX_NAME_LENGTH, "characters in a name")
@@ -58,8 +60,15 @@ def copies_of(name: str, text: str, copies: int = 1) -> list[Card]:
 
 def split_copies(text: str) -> tuple[int, str]:
     """The number in a leading `4x`, or 1, and the rest."""
-    found = _COPIES.fullmatch(text)
-    return (parse_integer(found[1], "the copies"), found[2]) if found else (1, text)
+    found = COPIES.fullmatch(text)
+    return (parse_copies(found[1]), found[2]) if found else (1, text)
+
+
+def parse_copies(word: str) -> int:
+    copies = parse_integer(word, "the copies")
+    if copies < 1:
+        raise InputError("a card needs at least one copy; leave it out to have none")
+    return copies
 
 
 def named_apart(cards: Iterable[Card]) -> tuple[Card, ...]:
@@ -92,4 +101,4 @@ def parse_cards(lines: Iterable[str]) -> tuple[Card, ...]:
 def card_line(card: Card) -> str:
     """The line that reads back as this card."""
     line = card.text if card.name == card.text else f"{card.name}: {card.text}"
-    return f"1x {line}" if _COPIES.fullmatch(line) else line
+    return f"1x {line}" if COPIES.fullmatch(line) else line

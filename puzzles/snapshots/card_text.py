@@ -16,6 +16,7 @@ from tabletop.puzzles.snapshots.cards import AirportClosed, Attraction, Card, Ti
 from tabletop.puzzles.text import as_typed, parse_integer
 
 CARD_WORDS = ("attraction", "train", "plane", "boat", "weather", "airport-closed")
+COPIES = re.compile(r"\s*(\d+) ?[x×*][\s,]+(.*)", re.IGNORECASE | re.DOTALL)
 _CLAUSES = ("from", "to", "round-trip")
 _PHRASES = {
     re.compile(rf"\b(?:{pattern})\b", re.IGNORECASE): word
@@ -50,14 +51,17 @@ def parse_card_text(text: str, name: str) -> Card:
         case "train" | "plane" | "boat":
             return _ticket(name, kind, rest)
     if find_space(words[0]):
-        raise InputError(f"a card starts with its kind, as in {quoted('attraction ' + text)}")
+        raise InputError(
+            f"a card starts with its kind, as in {quoted('attraction ' + text.strip())}"
+        )
     cause = unknown("card word", words[0], CARD_WORDS)
     raise InputError(cause if cause.endswith("?") else f"{cause}; use {', '.join(CARD_WORDS)}")
 
 
 def starts_like_card(text: str) -> bool:
-    """Whether the first word names a kind of card."""
-    words = _words(text)
+    """Whether the first word, after any `4x`, names a kind of card."""
+    found = COPIES.fullmatch(text)
+    words = _words(found[2] if found else text)
     return bool(words) and words[0].casefold() in CARD_WORDS
 
 

@@ -96,7 +96,3 @@ def label(card: Card) -> str:
         states = listed(card.states)
         return card.name if card.name == states else f"{card.name} ({states})"
     return card.name if card.name.partition(" #")[0] == card.text else f"{card.name} ({card.text})"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"

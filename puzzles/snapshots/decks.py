@@ -1,6 +1,7 @@
 """Deck files: card lines as typed, or the rows of a spreadsheet."""
 
 import csv
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
@@ -12,6 +13,7 @@ from tabletop.puzzles.snapshots.card_lines import (
     copies_of,
     named_apart,
     parse_card_line,
+    parse_copies,
     split_copies,
 )
 from tabletop.puzzles.snapshots.card_text import starts_like_card
@@ -20,7 +22,6 @@ from tabletop.puzzles.text import (
     Document,
     FilePath,
     Line,
-    parse_integer,
     parse_yes_no,
     read_document,
 )
@@ -28,6 +29,7 @@ from tabletop.puzzles.text import (
 STARTER = "starter"
 
 _MOST_TITLES = 5
+_EMPTY_FIRST_CELL = re.compile(r"(?<![^\r\n])(?=[\t;,])")
 _COLUMNS = {
     heading: role
     for role, headings in {
@@ -73,6 +75,9 @@ def parse_deck(text: str, source: str = "") -> Deck:
     if document.is_json:
         raise InputError("this is JSON; a deck is text with one card a line", source)
     lines = document.lines()
+    if any(map(_is_header, lines[: _MOST_TITLES + 1])):
+        # Under a header, an empty first cell keeps its column, and commas can divide cells.
+        lines = Document(_EMPTY_FIRST_CELL.sub('""', text), source).lines("\t;,")
     titles = _titles(lines)
     try:
         cards = named_apart(_each_card(lines[len(titles) :]))
@@ -95,7 +100,7 @@ def _titles(lines: Sequence[Line]) -> Sequence[Line]:
     for index, line in enumerate(lines[: _MOST_TITLES + 1]):
         if _is_header(line):
             return lines[:index]
-        if any(map(_starts_card, [*_cells(line), line.text.rpartition(":")[2]])):
+        if any(map(starts_like_card, [*_cells(line), line.text.rpartition(":")[2]])):
             break
     return ()
 
@@ -121,7 +126,7 @@ def _cells(line: Line) -> list[str]:
 
 def _is_header(line: Line) -> bool:
     roles = [_COLUMNS.get(spelling(cell)) for cell in _cells(line)]
-    return "kind" in roles and not any(map(_starts_card, _cells(line))) and ":" not in line.text
+    return "kind" in roles and not any(map(starts_like_card, _cells(line))) and ":" not in line.text
 
 
 def _role(heading: str) -> str:
@@ -142,7 +147,7 @@ def _row_under_header(cells: list[str], roles: list[str]) -> list[Card]:
     words += [f"{role} {values[role]}" for role in ("from", "to") if values[role]]
     if values["round-trip"] and parse_yes_no(values["round-trip"], "round-trip"):
         words.append("round-trip")
-    copies = parse_integer(values["copies"].rstrip("xX×") or "1", "the copies")
+    copies = parse_copies(values["copies"].rstrip("xX×") or "1")
     more, name = split_copies(values["name"].removesuffix(":"))
     return copies_of(name, " ".join(words), copies * more)
 
@@ -150,7 +155,7 @@ def _row_under_header(cells: list[str], roles: list[str]) -> list[Card]:
 def _row(line: Line) -> list[Card]:
     """A typed line, or cells without a header: perhaps a name, then the card."""
     cells = [cell for cell in _cells(line) if cell]
-    starts = [index for index, cell in enumerate(cells) if _starts_card(cell)]
+    starts = [index for index, cell in enumerate(cells) if starts_like_card(cell)]
     start = starts[-1] if starts else 1
     has_own_name = ":" in "".join(cells[start:] if starts else cells)
     if len(cells) < 2 or start == 0 or has_own_name:
@@ -159,7 +164,3 @@ def _row(line: Line) -> list[Card]:
         raise InputError("a number could be a name or a count; add a header such as 'copies,card'")
     copies, name = split_copies(", ".join(cells[:start]).removesuffix(":") + " ")
     return copies_of(name, f"{cells[start]} {','.join(cells[start + 1 :])}", copies)
-
-
-def _starts_card(cell: str) -> bool:
-    return starts_like_card(split_copies(cell)[1])

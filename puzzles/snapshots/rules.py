@@ -11,7 +11,7 @@ from tabletop.puzzles.errors import IllegalMoveError, InputError
 from tabletop.puzzles.game import Game, Outcome, State
 from tabletop.puzzles.snapshots.board import HAWAII, NAMES, STATES, distances, parse_space
 from tabletop.puzzles.snapshots.card_lines import parse_cards
-from tabletop.puzzles.snapshots.cards import AirportClosed, Attraction, Card, Ticket, counted
+from tabletop.puzzles.snapshots.cards import AirportClosed, Attraction, Card, Ticket
 from tabletop.puzzles.snapshots.checks import Traveler, Turn, checked_turn, stops
 from tabletop.puzzles.snapshots.moves import (
     GAME,
@@ -23,6 +23,7 @@ from tabletop.puzzles.snapshots.moves import (
     with_codes,
 )
 from tabletop.puzzles.snapshots.view import Rival, TripView, moves_from, sorted_cards
+from tabletop.puzzles.words import counted
 
 CARD_POINTS = 25
 WIN_POINTS = 100

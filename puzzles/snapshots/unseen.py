@@ -89,4 +89,4 @@ def _key(name: str) -> str:
 
 
 def _is_spelled_out(text: str) -> bool:
-    return ":" in text or starts_like_card(split_copies(text)[1])
+    return ":" in text or starts_like_card(text)

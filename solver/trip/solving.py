@@ -6,7 +6,8 @@ from dataclasses import replace
 from msgspec import structs
 
 from tabletop.puzzles.errors import InputError
-from tabletop.puzzles.snapshots.cards import counted, label
+from tabletop.puzzles.snapshots.cards import label
+from tabletop.puzzles.words import counted
 from tabletop.solver.budget import Budget
 from tabletop.solver.clock import start_up
 from tabletop.solver.result import Result, Status
@@ -78,7 +79,9 @@ def _search(
     trip: Trip, progress: Progress, budget: Budget, work: int | None = None, any_one: bool = False
 ) -> None:
     with start_up:
-        from tabletop.solver.trip.search.widening import search
+        from tabletop.solver.trip.search.widening import search, warm_up
+
+        warm_up(trip.options.four_corners)
     search(trip, progress, budget, work=work, any_one=any_one)
 
 

@@ -1,6 +1,10 @@
 """Ever wider sweeps, until one proves its answer."""
 
+from functools import cache
+
+from tabletop.puzzles.snapshots.card_lines import parse_cards
 from tabletop.solver.budget import Budget
+from tabletop.solver.settings import Settings
 from tabletop.solver.trip.progress import Progress
 from tabletop.solver.trip.search.problem import Encoding
 from tabletop.solver.trip.search.sweep import Sweep, UnfinishedError
@@ -44,6 +48,14 @@ def search(
         progress.obstacle = str(error)
     except MemoryError:
         progress.obstacle = "the search ran out of memory"
+
+
+@cache
+def warm_up(four_corners: bool) -> None:
+    """Load the kernels and the map's tables, which is start-up rather than search."""
+    cards = parse_cards(["attraction ME", "attraction VT", "train 2"])
+    encoding = Encoding(Trip.route("NY", cards, four_corners=four_corners))
+    Sweep(encoding, 1, None, Budget(Settings(time_limit=None))).run()
 
 
 def fits_a_table(trip: Trip) -> bool:

@@ -1,0 +1,134 @@
+import json
+import re
+from random import Random
+from xml.etree import ElementTree
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tabletop.cli.trip import display
+from tabletop.cli.trip.grid import grid_picture
+from tabletop.puzzles.errors import InputError
+from tabletop.puzzles.positions import read_position
+from tabletop.puzzles.snapshots import Move
+from tabletop.puzzles.snapshots.board import SPACES
+from tabletop.puzzles.testing.generation import steered_game
+from tests.support import EXAMPLES, run, run_json
+
+VACATION = EXAMPLES / "vacation.deck"
+ROUTE = ("trip", "route", "--from")
+
+
+def test_a_route_from_options():
+    visits = ("--visit", "NY", "--visit", "Yellowstone: WY,MT,ID")
+    code, found = run_json(*ROUTE, "california", *visits, "--ticket", "train 3")
+    assert (code, found["status"], found["turns"], found["tickets_used"]) == (0, "optimal", 7, 1)
+    assert [step["visit"] for step in found["steps"] if "visit" in step] == ["Yellowstone", "NY"]
+    assert found["record"]["options"] == {"need": 2, "hand_size": 3}
+
+
+@pytest.mark.parametrize(
+    "words", [("route", VACATION, "--need", 5), ("plan", "starter", "--shuffle", 7)]
+)
+def test_the_referee_accepts_the_record(words, tmp_path):
+    _, found = run_json("trip", *words, "--from", "CA", "-o", tmp_path / "game.json")
+    assert json.loads((tmp_path / "game.json").read_text()) == found["record"]
+    code, verdict = run_json("game", "check", tmp_path / "game.json")
+    assert (code, verdict["winners"]) == (0, [0])
+
+
+def test_a_deck_from_standard_input_with_four_corners():
+    words = ("trip", "plan", "-", "--from", "AZ", "--need", 1)
+    assert run_json(*words, stdin="attraction CO")[1]["turns"] == 2
+    assert run_json(*words, "--four-corners", stdin="attraction CO")[1]["turns"] == 1
+
+
+def test_an_itinerary_in_words():
+    result = run(*ROUTE, "NV", "--visit", "Kilauea: HI", "--ticket", "boat pacific")
+    assert "1 attraction from Nevada in 2 turns, with 1 ticket" in result.stdout
+    assert "2. Sail to Hawaii (boat pacific) and visit Kilauea" in result.stdout
+    assert "stranded in Hawaii" in result.stdout
+
+
+def test_an_unreachable_goal_is_impossible(tmp_path):
+    visits = ("--visit", "Kilauea: HI", "--visit", "OR")
+    code, found = run_json(*ROUTE, "CA", *visits, "-o", tmp_path / "game.json")
+    assert (code, found["status"]) == (1, "impossible")
+    assert re.search("Kilauea.* 1 attraction can be played", found["reason"])
+    assert not (tmp_path / "game.json").exists()
+
+
+def test_out_of_time():
+    code, found = run_json(*ROUTE, "CA", VACATION, "--time-limit", 0)
+    assert (code, found["status"], found["bound"]) == (0, "feasible", 8)
+    assert "Not proved best" in run(*ROUTE, "CA", VACATION, "--time-limit", 0).stdout
+    assert run("trip", "plan", "starter", "--from", "CA", "--time-limit", 0).exit_code == 3
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (("Texs", "--visit", "NY"), "did you mean 'Texas'"),
+        (("TX", "--visit", "Ohoi"), "--visit 'Ohoi': .*did you mean 'Ohio'"),
+        (("TX", "--visit", "NY", "--ticket", "trian 3"), "did you mean 'train'"),
+        (("TX", "--visit", "NY", "--ticket", "weather NY"), "not a ticket"),
+        (("TX", "--visit", "plane"), "not an attraction"),
+        (("TX",), "at least one attraction"),
+        (("TX", "--visit", "NY", "--need", "0"), "need must be 1 or more"),
+    ],
+)
+def test_bad_input(words, message):
+    code, found = run_json(*ROUTE, *words)
+    assert (code, found["status"]) == (2, "error")
+    assert re.search(message, found["reason"])
+
+
+def test_the_drawing_has_every_state_and_a_style_for_each_kind_of_travel(tmp_path):
+    name = "<b>&\x1b[31m"
+    result = run(*ROUTE, "CA", VACATION, "--visit", f"{name}: AK", "--svg", tmp_path / "trip.svg")
+    assert "\x1b" not in result.stdout
+    elements = list(ElementTree.parse(tmp_path / "trip.svg").iter())
+    texts = [element.text or "" for element in elements]
+    assert {"Rhode Island", "Hawaii", "car", "train", "plane", "boat", "0", "15"} <= set(texts)
+    assert any("<b>&" in text for text in texts)
+    lines = [element for element in elements if "stroke-width" in element.attrib]
+    assert len({line.get("stroke-dasharray") for line in lines} - {None}) == 4
+
+
+def test_the_map(tmp_path):
+    _, found = run_json("trip", "map", "new", "mexico", "--four-corners")
+    assert (found["space"], found["neighbors"]) == ("NM", ["AZ", "CO", "OK", "TX", "UT"])
+    assert "Waters: pacific" in run("trip", "map", "hi", "--svg", tmp_path / "hi.svg").stdout
+    assert len(run_json("trip", "map", "--svg", tmp_path / "all.svg")[1]["spaces"]) == 51
+    assert "Maine" in run("trip", "map").stdout
+
+
+def test_the_grid_has_each_space_once_and_long_marks_do_not_run_together():
+    assert sorted(grid_picture({}).plain.split()) == sorted(SPACES)
+    assert len(grid_picture(dict.fromkeys(SPACES, ":10,11")).plain.split()) == len(SPACES)
+
+
+@given(st.integers(0, 2**32))
+def test_any_game_can_be_pictured_and_its_moves_typed(seed):
+    rng = Random(seed)
+    _, states = steered_game("snapshots", rng)
+    assert states[-1].players[0] in display.state_picture(states[-1]).plain
+    ElementTree.fromstring(display.state_drawing(states).to_text())
+    view = rng.choice(states).view(0)
+    moves = rng.choices(view.legal_moves(), k=3)
+    assert f"{view.space}*" in display.view_picture(view, moves).plain
+    ElementTree.fromstring(display.view_drawing(view, moves).to_text())
+    for move in view.legal_moves():
+        assert display.typed_move(view, display.move_text(view, move)) == move
+
+
+def test_moves_are_typed_loosely():
+    view = read_position(EXAMPLES / "snapshots.position")
+    assert display.typed_move(view, "Drive to New Mexico") == Move(drive="NM")
+    assert display.typed_move(view, "5 texas, 2") == Move(
+        ticket="plane", to="TX", visit="The Alamo"
+    )
+    for text in ("", "9 TX", "Texs", "1 2 3"):
+        with pytest.raises(InputError):
+            display.typed_move(view, text)
