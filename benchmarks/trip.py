@@ -17,13 +17,13 @@ from tabletop.solver.trip.search.table import with_table
 
 # What makes each job, how many the search solves, and how many each peer does.
 JOBS = {
-    "route 7+5": (partial(route, attractions=7, tickets=5), 100, 7),
-    "plan": (plan, 100, 7),
-    "route 20+6": (partial(route, attractions=20, tickets=6), 50, 3),
-    "scattered 20+6": (partial(scattered_route, attractions=20, tickets=6), 50, 3),
-    "48 states": (grand_tour, 48, 7),
-    "route 36+0": (partial(route, attractions=36, tickets=0), 5, 5),
-    "route 26+6": (partial(route, attractions=26, tickets=6), 5, 5),
+    "route 7+5": (partial(route, attractions=7, tickets=5), 100, 5),
+    "plan": (plan, 100, 5),
+    "route 20+6": (partial(route, attractions=20, tickets=6), 30, 3),
+    "scattered 20+6": (partial(scattered_route, attractions=20, tickets=6), 30, 3),
+    "48 states": (grand_tour, 48, 5),
+    "route 36+0": (partial(route, attractions=36, tickets=0), 3, 3),
+    "route 26+6": (partial(route, attractions=26, tickets=6), 3, 3),
 }
 MOST_BFS_STATES = 200_000
 
@@ -98,7 +98,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--quick", action="store_true", help="one trip a job, and a short limit")
     parser.add_argument("--job", action="append", choices=JOBS, help="only these")
-    parser.add_argument("--seconds", type=float, default=10, help="the limit for each trip")
+    parser.add_argument("--seconds", type=float, default=8, help="the limit for each trip")
     arguments = parser.parse_args()
     # Load both engines and every kernel before the clock starts.
     with_table(route(0, 2, 0), Budget(Settings()))

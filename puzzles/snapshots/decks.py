@@ -74,10 +74,10 @@ def parse_deck(text: str, source: str = "") -> Deck:
     document = Document(text, source)
     if document.is_json:
         raise InputError("this is JSON; a deck is text with one card a line", source)
-    lines = document.lines()
-    if any(map(_is_header, lines[: _MOST_TITLES + 1])):
-        # Under a header, an empty first cell keeps its column, and commas can divide cells.
-        lines = Document(_EMPTY_FIRST_CELL.sub('""', text), source).lines("\t;,")
+    # Under a header, an empty first cell keeps its column, and commas can divide cells.
+    lines = Document(_EMPTY_FIRST_CELL.sub('""', text), source).lines("\t;,")
+    if not any(map(_is_header, lines[: _MOST_TITLES + 1])):
+        lines = document.lines()
     titles = _titles(lines)
     try:
         cards = named_apart(_each_card(lines[len(titles) :]))

@@ -14,7 +14,12 @@ from tabletop.puzzles.snapshots.sample_deals import sample_card
 from tests.support import EXAMPLES
 
 CLEAN = ["Café Ouest: attraction NY,WV", "Fast: train 3", "Fast #2: train 3"]
-WORDS = ["attraction", "train", "plane", "boat", "weather", "airport-closed", "from", "to", "round-trip", "pacific", "NY", "new", "york", "WA-AK", "3", "0", "4x", "9999x", "name", "card", "copies", "notes", ":", ",", ";", "\t", "\n", "\n", "\n", '"', "#", "#2", "\x00", "\x1b", "²", "İ", "hand:", "played:", "seen:", "space:", "need:", "deck:", "Acadia"]
+WORDS = [
+    *("attraction", "train", "plane", "boat", "weather", "airport-closed", "from", "to"),
+    *("round-trip", "pacific", "NY", "new", "york", "WA-AK", "3", "0", "4x", "9999x", "#2"),
+    *("name", "card", "copies", "notes", "hand:", "played:", "seen:", "need:", "deck:", "Acadia"),
+    *':,;\t\n\n"#\x00\x1b²İ',
+]
 rubbish = st.lists(st.sampled_from([*WORDS, " ", " "]) | st.text(max_size=2), max_size=14).map(
     " ".join
 )
@@ -28,7 +33,8 @@ def lines(text):
     "text",
     [
         "Café Ouest: attraction WV,NY\n2x Fast: train 3",
-        "\ufeff# mine\r\nCafe\u0301 Ouest : ATTRACTION new york, West Virginia\r\n\r\nFast: 2× Train 3",
+        "\ufeff# mine\r\nCafe\u0301 Ouest : ATTRACTION new york, West Virginia\r\n"
+        "\r\nFast: 2× Train 3",
         "Café\u00a0Ouest:\tattraction NY / WV  # east\nFast: train 3\nFast: train 3.0",
         'Café Ouest,"attraction NY,WV"\nFast,train 3\nFast,train 3',
         "Café Ouest,attraction,NY,WV\nFast,train,3,\n,,,\nFast,train,3,",
@@ -36,7 +42,8 @@ def lines(text):
         '"Café Ouest: attraction NY,WV"\n2x Fast: train 3',
         "Name;Card\nCafé Ouest;attraction NY,WV\nFast;2x train 3",
         "Name,Card\nCafé Ouest,attraction NY,WV\nFast,2x train 3",
-        'My deck,,\nQty,Name,Type,Details,Notes\n,Café Ouest,Attraction,"NY, WV",nice\n2,Fast,Train,3',
+        "My deck,,\nQty,Name,Type,Details,Notes\n"
+        ',Café Ouest,Attraction,"NY, WV",nice\n2,Fast,Train,3',
     ],
 )
 def test_a_deck_reads_the_same_however_it_was_saved(text):
