@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tabletop.solver.dragon.beam.kernels import Children, States
+from tabletop.solver.dragon.beam.kernels import Children, States, U
 from tabletop.solver.dragon.beam.odds import HOPELESS
 from tabletop.solver.dragon.beam.pieces import FLAG_BITS, WHOLE
 from tabletop.solver.dragon.beam.shapes import MATCHES, RIM, ROLES, SLOTS, TARGET
@@ -18,7 +18,6 @@ from tabletop.solver.jit import lean_helper, lean_kernel
 
 Ints = NDArray[Any]
 
-U = np.uint64
 BLOCK, PAIRED_ROWS = 256, 12
 """A block has a column a child, and its first rows are the pairs of marks that meet."""
 
@@ -44,7 +43,7 @@ def follow_dragons(
         for row in range(U(len(block))):
             for column in range(U(BLOCK)):
                 block[row, column] = 0
-        begin, pairs = start, 0
+        begin, pairs = start, np.int64(0)
         while begin < stop:
             move, end = child_moves[begin], begin + U(1)
             while end < stop and child_moves[end] == move:
@@ -94,7 +93,7 @@ def _new_marks(
 
 
 @lean_helper
-def _join(block: Ints, pairs: int) -> None:
+def _join(block: Ints, pairs: Any) -> None:
     """Give each pair of marks one number and both their flags, wherever they stand."""
     for pair in range(U(pairs)):
         ours, theirs = block[U(2) * pair], block[U(2) * pair + U(1)]
@@ -111,7 +110,7 @@ def _join(block: Ints, pairs: int) -> None:
 
 
 @lean_helper
-def _keep_only_broken(block: Ints, pairs: int) -> None:
+def _keep_only_broken(block: Ints, pairs: Any) -> None:
     """Clear each pair's first mark if its dragon is whole or still has an open edge."""
     for pair in range(U(pairs)):
         joined = block[U(2) * pair]

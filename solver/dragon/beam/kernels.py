@@ -17,7 +17,7 @@ from tabletop.solver.jit import lean_kernel, lowest_bit
 Ints = NDArray[Any]
 Floats = NDArray[np.float32]
 
-U = np.uint64
+U: Any = np.uint64
 VIABLE = HOPELESS / 10
 """Any score below this has a hopeless term."""
 
@@ -151,8 +151,8 @@ def _keep_best(children: Children, count: Any, width: int, heights: Ints) -> Any
     ceiling, scale, lowest = np.float32(top), np.float32(_BINS_PER_NAT), np.float32(_BINS - 1)
     edge, spare = _BINS, 0
     if count > width:
-        for depth in range(_BINS):
-            heights[depth] = 0
+        for index in range(_BINS):
+            heights[index] = 0
         for child in range(count):
             heights[np.uint32(min((ceiling - scores[child]) * scale, lowest))] += 1
         edge, spare = 0, width

@@ -18,7 +18,8 @@ from tabletop.solver.dragon.beam.sweep import Sweep, Terrain
 _FIRST_WIDTH, _GROWTH, _NARROWEST = 256, 2, 128
 _ENDGAME, _TAPER = 12, 1.1
 """The last tiles get the full width; before them, each level is narrower by the taper."""
-_NOISE, _NOISE_PER_LANE, _MOST_NOISE = 0.05, 0.015, 0.25
+_NOISE = 0.15
+"""On each tile's bonus, so that seeds and lanes differ. The narrow first passes get more."""
 _GRAPHS = ((0, 2, 40), (2_000, 4, 400), (8_000, 6, 2_000))
 """From which width on each graph pays for itself, its slack, and its most shapes a level."""
 _MOST_SHAPES = 150_000
@@ -29,7 +30,7 @@ class Beam:
     """A resumable search for one layout. Beams of different `lane` take different ways."""
 
     def __init__(self, puzzle: Puzzle, seed: int, lane: int, memory: int) -> None:
-        self._puzzle, self._lane, self._memory = puzzle, lane, memory
+        self._puzzle, self._mirrored, self._memory = puzzle, (seed + lane) % 2, memory
         self._random = np.random.default_rng([seed % 2**64, lane])
         self._terrains: dict[tuple[int, int], Terrain | None] = {}
         self._sweep: Sweep | None = None
@@ -48,17 +49,16 @@ class Beam:
             return
         tiles = len(pieces.tiles)
         chances = first_guess(tiles)
-        noise = min(_NOISE + _NOISE_PER_LANE * self._lane, _MOST_NOISE)
         width, least_graph, number = float(_FIRST_WIDTH), 0, 0
         while least_graph < len(_GRAPHS):
             graph = max(least_graph, sum(width >= start for start, _, _ in _GRAPHS) - 1)
-            terrain = self._terrain(pieces, graph, (number + self._lane) % 2)
+            terrain = self._terrain(pieces, graph, (number + self._mirrored) % 2)
             if terrain is None:
                 return
             while terrain.bytes_needed(_widths(width, tiles)) > self._memory and width > 2:
                 width /= _GROWTH
             widths = _widths(width, tiles)
-            shifts = self._random.normal(0, noise, len(pieces.mates))
+            shifts = self._random.normal(0, max(_NOISE, _FIRST_WIDTH / width), tiles)
             sweep = self._sweep = Sweep(terrain, widths, steer(pieces, chances, shifts))
             while len(sweep.sizes) < tiles and (count := sweep.step()):
                 if len(sweep.sizes) == tiles - LAST_TILES:
@@ -89,11 +89,11 @@ class Beam:
 
 def _fill_order(width: int, height: int) -> NDArray[Any]:
     """A growing square on a small board. A large one goes in bands, and ends in a corner."""
-    if width > height:
-        return _fill_order(height, width).T
     y, x = np.indices((height, width))
     order: NDArray[Any]
-    if width * height <= _SMALL_BOARD or width <= _LAST_BAND:
+    if width > height:
+        order = _fill_order(height, width).T
+    elif width * height <= _SMALL_BOARD or width <= _LAST_BAND:
         shell = np.maximum(x, y)
         order = 2 * height * shell + np.where(y < shell, y, height + x)
     else:

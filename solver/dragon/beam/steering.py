@@ -33,11 +33,11 @@ def first_guess(tiles: int) -> Floats:
 
 
 def steer(pieces: Pieces, chances: Floats, noise: Floats) -> Steering:
-    """The bonuses for tiles with these chances to be left. `noise` shifts each label's worth."""
+    """The bonuses for tiles with these chances to be left. `noise` shifts each tile's bonus."""
     labels, tiles = pieces.labels[::2], len(chances)
     chances = (1 - _DOUBT) * chances + _DOUBT * first_guess(tiles)
     left = np.bincount(labels.ravel(), np.repeat(chances, 6), len(pieces.mates))
-    fading = (noise - np.log(2 + left))[labels].sum(axis=1)
+    fading = noise - np.log(2 + left)[labels].sum(axis=1)
     # Counting labels supposes that a tile could join itself, which flatters one that repeats them.
     repeats = (labels[:, :, None] == pieces.mates[labels][:, None, :]).sum(axis=(1, 2)) / 2
     lasting = _PER_REPEAT * repeats - _PER_LONG_SIDE * _long_side_luck(pieces, chances, left)
@@ -47,7 +47,7 @@ def steer(pieces: Pieces, chances: Floats, noise: Floats) -> Steering:
     return Steering((lasting - lasting.mean()) * min(1, 50 / tiles), fading - fading.mean(), fades)
 
 
-def _long_side_luck(pieces: Pieces, chances: Floats, left: Floats) -> Floats:
+def _long_side_luck(pieces: Pieces, chances: Floats, left: NDArray[Any]) -> Floats:
     """For each tile, the log of how many more long sides fit its own than the labels suggest."""
     first, second = pieces.labels[:, 0], pieces.labels[:, 1]
     weights, kinds = np.repeat(chances, 2), len(left)
