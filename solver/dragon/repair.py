@@ -71,10 +71,8 @@ def repair(
 
 
 def _beyond_repair(ledger: Ledger, budget: Budget) -> str | None:
-    """Why no edit can help: the puzzle is impossible even if all labels match."""
+    """Solve with all labels matching. A layout is a first repair; with none, say why."""
     puzzle = ledger.puzzle
-    if puzzle.rotate and not (puzzle.given or puzzle.forbidden or puzzle.whole_dragons):
-        return None
     bare = solve_within(without_labels(puzzle), budget.part(budget.seconds_left / 4))
     if bare.status is Status.SOLVED and bare.answer and not puzzle.whole_dragons:
         ledger.offer(bare.answer, ledger.fewest)

@@ -63,7 +63,7 @@ class _Search:
     def many_typos(self) -> Iterator[int]:
         """Short walks that each try to do better than the best repair so far."""
         ledger = self._ledger
-        yield from self._hasty(ledger.fewest - 1, 0, 0, _SLICE)
+        yield from self._hasty(ledger.fewest - 1, 0, 0, _SLICE + len(ledger.puzzle.tiles) ** 2)
         for lap in count():
             for share, kept in product((0.7, 0.55, 0.4, 0.2), (0.75, 1)):
                 if ledger.proved:

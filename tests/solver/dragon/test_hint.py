@@ -1,6 +1,7 @@
 """Hints, held to trying every set of tiles to lift."""
 
 from dataclasses import replace
+from inspect import getmodule
 from itertools import combinations
 from threading import Event
 
@@ -10,7 +11,6 @@ from hypothesis import given, settings
 from tabletop.puzzles.snap.layouts import read_layout
 from tabletop.puzzles.snap.tiles import ROTATIONS, Placement
 from tabletop.puzzles.snap.tileset import built_in_set, parse_puzzle
-from tabletop.solver.dragon import hint as hint_module
 from tabletop.solver.dragon.hint import hint
 from tabletop.solver.dragon.hint_probes import Prober
 from tabletop.solver.result import Status
@@ -108,7 +108,7 @@ def test_a_way_on_without_a_proof_is_feasible(monkeypatch):
             return Status.UNKNOWN, None
         return probe(prober, replace(kept, given=(Placement("A", 1, 0, 180),)), effort)
 
-    monkeypatch.setattr(hint_module, "_SHARE_FOR_GOING_ON", 0)
+    monkeypatch.setattr(getmodule(hint), "_SHARE_FOR_GOING_ON", 0)
     monkeypatch.setattr(Prober, "probe", undecided)
     result = hint(puzzle, Settings(stop=stop))
     assert (result.status, result.answer.remove, result.bound) == (Status.FEASIBLE, ("A",), 0)

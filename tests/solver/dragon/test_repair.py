@@ -1,6 +1,7 @@
 """Repair, held to trying every edit."""
 
 from dataclasses import replace
+from inspect import getmodule
 from itertools import combinations, product
 from random import Random
 
@@ -14,7 +15,7 @@ from tabletop.puzzles.snap.king import check_layout
 from tabletop.puzzles.snap.tiles import color_of, is_signed
 from tabletop.puzzles.snap.tileset import parse_puzzle, read_puzzle
 from tabletop.solver.budget import Budget
-from tabletop.solver.dragon import repair as repair_module
+from tabletop.solver.dragon import repair_model, repair_search
 from tabletop.solver.dragon.repair import Change, repair
 from tabletop.solver.result import Status
 from tabletop.solver.settings import Settings
@@ -136,6 +137,19 @@ def test_the_real_typo_is_listed(true):
 
 
 @both_engines
+def test_asking_for_all_finishes_the_list(engine, monkeypatch):
+    monkeypatch.setattr(repair_search, "_LEAST_WORK_FOR_OTHERS", 1)
+    monkeypatch.setattr(repair_search, "_WORK_FOR_OTHERS_PER_PAIR_OF_TILES", 0)
+    monkeypatch.setattr(repair_model, "_CONFLICTS_FOR_OTHERS", 1)
+    typed = parse_puzzle(make_set("rainbow", 1, 4, 2) + "border: .\n").puzzle
+    one = Settings(engine=engine, workers=1)
+    short, full = repair(typed, one), repair(typed, one, list_all=True)
+    assert (short.status, short.answer.all_listed) == (Status.OPTIMAL, False)
+    assert full.answer.all_listed
+    assert all_repairs(short) <= all_repairs(full)
+
+
+@both_engines
 def test_a_solvable_set_needs_no_edit(engine):
     result = repaired(ANIMALS, engine)
     assert (result.status, result.answer.changes, result.answer.others) == (Status.OPTIMAL, (), ())
@@ -186,7 +200,7 @@ def test_an_unproved_repair_is_feasible(monkeypatch):
         def stopped(self):
             return self.work > 1_500_000
 
-    monkeypatch.setattr(repair_module, "Budget", WorkLimit)
+    monkeypatch.setattr(getmodule(repair), "Budget", WorkLimit)
     rng, typed = Random(0), parse_puzzle(make_set("rainbow", 1)).puzzle
     for _ in range(12):
         typed = with_typo(typed, rng)
