@@ -12,6 +12,7 @@ from tabletop.solver.trip.search.table import MOST_ATTRACTIONS, with_table
 from tabletop.solver.trip.trip import Trip
 
 _FIRST_WIDTH = 32
+_FIRST_MOVES = 4_000
 _GROWTH = 6
 _WORK_BEFORE_A_TABLE = 150_000
 
@@ -28,7 +29,7 @@ def search(
 
     It also ends after the first sweep past `work`, and with `any_one` once there is an itinerary.
     """
-    encoding, width = Encoding(trip), _FIRST_WIDTH
+    encoding, width = Encoding(trip), _first_width(trip)
     wants_table = fits_a_table(trip)
     try:
         while not progress.proved and (work is None or budget.work < work):
@@ -48,6 +49,12 @@ def search(
         progress.obstacle = str(error)
     except MemoryError:
         progress.obstacle = "the search ran out of memory"
+
+
+def _first_width(trip: Trip) -> int:
+    """Narrower for a large hand, whose many moves would put off the first answer."""
+    moves = len(trip.attractions) * (len(trip.tickets) + 1) if trip.is_route else 1
+    return max(1, min(_FIRST_WIDTH, _FIRST_MOVES // moves))
 
 
 @cache
