@@ -124,7 +124,8 @@ def _headline(result: Result["Repair"]) -> str:
     enough = f"changing {counted(len(result.answer.changes), 'edge')} makes the set solvable"
     if result.status is Status.OPTIMAL:
         return f"{enough}, and no fewer will"
-    return f"{enough}; {result.reason}, and the least that is proved is {result.bound}"
+    least = f"it takes at least {result.bound}" if result.bound else "it may be solvable as typed"
+    return f"{enough}; {result.reason}, and {least}"
 
 
 def _others(typed: "Puzzle", found: "Repair") -> Iterator[str]:

@@ -49,6 +49,7 @@ def hint(
     lifts.run()
     if lifts.hopeless:
         reason = "the set has no solution, whichever tiles are lifted"
+        reason = onward.reason if stuck and not liftable else reason
         return budget.result(Status.IMPOSSIBLE, None, engine, reason=reason)
     if lifts.layout and not lifts.best:
         return budget.result(Status.SOLVED, _next_tile(puzzle, lifts.layout), engine)

@@ -38,7 +38,7 @@ class Lifts:
         self._tries = self._guesswork = self._next_clearing = 0
         self._bits = {at.tile: 1 << index for index, at in enumerate(self._tiles)}
         self._all = (1 << len(liftable)) - 1
-        self._best = 2 * self._all + 1
+        self._best = 2 * self._all + 1  # More than all, until a way on is found.
         self._prober = Prober(budget)
         self._rng = Random(budget.settings.seed)
         faults = check_layout(

@@ -48,6 +48,7 @@ def _legal_layouts(puzzle):
     # The rules can tell these tiles from their look-alikes; any other is known by its look alone.
     singled_out = {at.tile for at in puzzle.given}
     singled_out |= {name for join in puzzle.forbidden for name, _ in (join.first, join.second)}
+    kept = {part for at in puzzle.given for part in (at.tile, *_cells(puzzle, at))}
     seen = set()
 
     def extend(laid, shown):
@@ -66,11 +67,19 @@ def _legal_layouts(puzzle):
         for tile, rotation in product(puzzle.tiles, ROTATIONS if puzzle.rotate else (0,)):
             if tile.name in used or not set(tile.cells(*empty[0], rotation)) <= set(empty):
                 continue
+            at = Placement(tile.name, *empty[0], rotation)
+            if at not in puzzle.given and not kept.isdisjoint([at.tile, *_cells(puzzle, at)]):
+                continue
             own = dict(zip(tile.faces(*empty[0], rotation), tile.edges, strict=True))
             if all(_may_show(puzzle, face, label, shown) for face, label in own.items()):
-                yield from extend((*laid, Placement(tile.name, *empty[0], rotation)), shown | own)
+                yield from extend((*laid, at), shown | own)
 
-    return extend((), {})
+    givens = Layout(puzzle.width, puzzle.height, puzzle.given)
+    return () if check_layout(puzzle, givens, partial=True) else extend((), {})
+
+
+def _cells(puzzle, at):
+    return puzzle.tile_named[at.tile].cells(at.x, at.y, at.rotation)
 
 
 def _may_show(puzzle, face, label, shown):

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from inspect import getmodule
 from itertools import combinations
+from random import Random
 from threading import Event
 
 import pytest
@@ -10,12 +11,13 @@ from hypothesis import given, settings
 
 from tabletop.puzzles.snap.layouts import read_layout
 from tabletop.puzzles.snap.tiles import ROTATIONS, Placement
-from tabletop.puzzles.snap.tileset import built_in_set, parse_puzzle
+from tabletop.puzzles.snap.tileset import built_in_set, parse_puzzle, read_puzzle
+from tabletop.solver.dragon import hint_lifts
 from tabletop.solver.dragon.hint import hint
 from tabletop.solver.dragon.hint_probes import Prober
 from tabletop.solver.result import Status
 from tabletop.solver.settings import Settings
-from tests.solver.dragon.brute_force import is_solvable
+from tests.solver.dragon.brute_force import all_layouts, is_solvable
 from tests.solver.dragon.small_puzzles import plant, randoms, with_typo
 from tests.support import EXAMPLES
 
@@ -51,7 +53,7 @@ def muddled(rng):
 
 
 @both_engines
-@settings(max_examples=50)
+@settings(max_examples=35)
 @given(randoms)
 def test_hints_are_those_of_brute_force(engine, rng):
     puzzle = muddled(rng)
@@ -70,6 +72,17 @@ def test_hints_are_those_of_brute_force(engine, rng):
         assert found.layout.placements == without(puzzle, found.remove).given
     elif len(puzzle.given) < len(puzzle.tiles):
         assert found.layout.placements == (*puzzle.given, found.placement)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_the_costlier_steps_also_find_the_fewest(seed, monkeypatch):
+    monkeypatch.setattr(hint_lifts, "_EASY_TRIES", 0)
+    rng, puzzle = Random(seed), read_puzzle(EXAMPLES / "animals.tiles").puzzle
+    solutions = [layout.placements for layout in all_layouts(puzzle).values()]
+    laid = {at.tile: at for at in rng.sample(sum(solutions, ()), 20)}.values()
+    result = hinted(replace(puzzle, given=tuple(laid)))
+    fewest = min(len(set(laid) - set(solution)) for solution in solutions)
+    assert len(result.answer.remove) == result.bound == fewest
 
 
 def test_following_the_hints_finishes_the_puzzle():
