@@ -51,7 +51,11 @@ class _Search:
         fewest = self._floor // TURN_COST
         best = f"{self._plan.turns} turns" if self._plan else "no plan yet"
         self._budget.report(f"{best}; at least {fewest}")
-        found = Sweep(self._trial, self._starts, cutoff, width).run(self._budget, 4 * fewest + 40)
+        try:
+            sweep = Sweep(self._trial, self._starts, cutoff, width)
+            found = sweep.run(self._budget, patience=4 * fewest + 40)
+        except MemoryError:  # The process has less than the search allows itself.
+            return False
         self._floor = max(self._floor, found.floor)
         if found.route:
             plan = self._plan = replayed(*found.route, self._trial.max_dents)

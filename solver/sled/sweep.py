@@ -93,10 +93,7 @@ class Sweep:
         old, size = self._tree, self._size
         if 2 * size > MOST_STATES:
             return False
-        try:
-            new = _empty_tree(2 * size, old.figures)
-        except MemoryError:
-            return False
+        new = _empty_tree(2 * size, old.figures)
         new.states[:size], new.parents[:size], new.actions[:size] = old[:3]
         self._tree = new
         del old

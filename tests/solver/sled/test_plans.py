@@ -159,8 +159,17 @@ def test_a_race_that_only_the_cards_rule_out_is_impossible(engine):
 LONG = "start," + "straight,corner-left,straight,u-turn-right,corner-left,chasm," * 12 + "finish"
 
 
-def test_a_search_that_would_outgrow_memory_stops_with_a_plan_and_a_bound(monkeypatch):
-    monkeypatch.setattr(sweep, "MOST_STATES", 1 << 15)
+@pytest.mark.parametrize("by_the_system", [False, True])
+def test_a_search_short_of_memory_stops_with_a_plan_and_a_bound(monkeypatch, by_the_system):
+    def scarce_tree(capacity, figures, make=sweep._empty_tree):
+        if capacity > 1 << 15:
+            raise MemoryError
+        return make(capacity, figures)
+
+    if by_the_system:
+        monkeypatch.setattr(sweep, "_empty_tree", scarce_tree)
+    else:
+        monkeypatch.setattr(sweep, "MOST_STATES", 1 << 15)
     result = plan_race(load_course(LONG), DECK, slot=1)
     assert (result.status, result.reason) == (Status.FEASIBLE, "a proof would outgrow memory")
     assert 0.9 * result.answer.turns < result.bound <= result.answer.turns
