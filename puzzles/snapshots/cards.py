@@ -17,7 +17,7 @@ class Attraction:
 
     @property
     def text(self) -> str:
-        return f"attraction {listed(self.states)}"
+        return f"attraction {comma_list(self.states)}"
 
 
 @dataclass(frozen=True)
@@ -37,10 +37,10 @@ class Ticket:
     def text(self) -> str:
         words = (
             self.vehicle,
-            str(self.length) if self.length else listed(self.waters),
+            str(self.length) if self.length else comma_list(self.waters),
             "round-trip" if self.round_trip else "",
-            f"from {listed(self.only_from)}" if self.only_from else "",
-            f"to {listed(self.only_to)}" if self.only_to else "",
+            f"from {comma_list(self.only_from)}" if self.only_from else "",
+            f"to {comma_list(self.only_to)}" if self.only_to else "",
         )
         return " ".join(word for word in words if word)
 
@@ -69,7 +69,7 @@ class Weather:
 
     @property
     def text(self) -> str:
-        return f"weather {listed(self.states)}"
+        return f"weather {comma_list(self.states)}"
 
 
 @dataclass(frozen=True)
@@ -86,13 +86,13 @@ class AirportClosed:
 Card = Attraction | Ticket | Weather | AirportClosed
 
 
-def listed(words: frozenset[str]) -> str:
+def comma_list(words: frozenset[str]) -> str:
     return ",".join(sorted(words))
 
 
 def label(card: Card) -> str:
     """A card for people: its name, and what it does unless the name says so."""
     if isinstance(card, Attraction):
-        states = listed(card.states)
+        states = comma_list(card.states)
         return card.name if card.name == states else f"{card.name} ({states})"
     return card.name if card.name.partition(" #")[0] == card.text else f"{card.name} ({card.text})"

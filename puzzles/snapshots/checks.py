@@ -11,8 +11,8 @@ from tabletop.puzzles.snapshots.cards import (
     Card,
     Ticket,
     Weather,
+    comma_list,
     label,
-    listed,
 )
 from tabletop.puzzles.snapshots.moves import Move
 from tabletop.puzzles.snapshots.view import active_moves
@@ -125,7 +125,7 @@ def _check_stay(turn: Turn, traveler: Traveler, four_corners: bool) -> None:
 def _check_visit(turn: Turn) -> None:
     space = turn.move.destination(turn.origin)
     if turn.attraction is not None and space not in turn.attraction.states:
-        states = listed(turn.attraction.states)
+        states = comma_list(turn.attraction.states)
         reason = f"{turn.attraction.name} is in {states}, but the move leads to {NAMES[space]}"
         raise IllegalMoveError("trip.visit", reason)
 

@@ -7,7 +7,7 @@ from functools import cached_property
 from tabletop.puzzles.errors import IllegalMoveError, InputError
 from tabletop.puzzles.records import Record
 from tabletop.puzzles.snapshots.board import HAWAII, parse_space
-from tabletop.puzzles.snapshots.card_lines import card_line, named_apart
+from tabletop.puzzles.snapshots.card_lines import card_line, parse_cards
 from tabletop.puzzles.snapshots.cards import Attraction, Card, Ticket
 from tabletop.puzzles.snapshots.moves import GAME, Move, Options, Setup, describe_move, ends_at
 from tabletop.puzzles.snapshots.rules import TripState
@@ -34,7 +34,7 @@ class Trip:
         four_corners: bool = False,
     ) -> "Trip":
         """Every card is at hand from the start. By default, every attraction must be played."""
-        hand = named_apart(cards)
+        hand = _as_recorded(cards)
         attractions = sum(isinstance(card, Attraction) for card in hand)
         if not attractions:
             raise InputError("a route needs at least one attraction to visit")
@@ -52,7 +52,7 @@ class Trip:
         four_corners: bool = False,
     ) -> "Trip":
         """The cards are drawn in order, as the hand has room for them."""
-        return cls(parse_space(start), named_apart(deck), Options(need, hand_size, four_corners))
+        return cls(parse_space(start), _as_recorded(deck), Options(need, hand_size, four_corners))
 
     @property
     def is_route(self) -> bool:
@@ -126,6 +126,11 @@ class Itinerary:
             describe_move(step, space, self.trip.by_name)
             for step, space in zip(self.steps, self.spaces, strict=False)
         ]
+
+
+def _as_recorded(cards: Iterable[Card]) -> tuple[Card, ...]:
+    """The cards as the referee will read them: checked, and with names that differ."""
+    return parse_cards(map(card_line, cards))
 
 
 def cost(itinerary: Itinerary) -> tuple[int, int]:

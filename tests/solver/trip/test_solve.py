@@ -7,7 +7,7 @@ from hypothesis import given, settings
 
 from tabletop.puzzles.errors import InputError
 from tabletop.puzzles.records import check_record
-from tabletop.puzzles.snapshots import Move, parse_cards, read_deck
+from tabletop.puzzles.snapshots import Attraction, Move, parse_cards, read_deck
 from tabletop.puzzles.snapshots.board import STATES
 from tabletop.solver.budget import Budget
 from tabletop.solver.result import EngineError, Status
@@ -237,6 +237,14 @@ def test_auto_hands_a_large_route_by_car_to_cpsat(monkeypatch):
     cards = Random(2).sample([card for card in attractions if "HI" not in card.states], 24)
     result = solved(Trip.route("CO", cards), "auto")
     assert (result.status, result.engine) == (Status.OPTIMAL, "cpsat")
+
+
+def test_cards_made_in_python_are_checked_and_named_apart():
+    falls = Attraction("Falls", frozenset({"new york"}))
+    steps = solved(Trip.route("NY", [falls, falls])).answer.steps
+    assert [step.visit for step in steps] == ["Falls", "Falls #2"]
+    with pytest.raises(InputError, match="unknown state"):
+        Trip.route("NY", [Attraction("Falls", frozenset({"Ontario"}))])
 
 
 def test_the_referee_stops_a_wrong_answer():
