@@ -1,7 +1,7 @@
 """How fast the referee of Snap's table games is, against trying every place near the tiles."""
 
 import argparse
-import statistics
+import os
 import subprocess
 import sys
 import time
@@ -49,18 +49,19 @@ def games_per_second(game, count, moves_of):
 
 
 def process_seconds(words, runs):
-    times = []
+    """The mean CPU time of a Python process."""
+    before = os.times()
     for _ in range(runs):
-        started = time.perf_counter()
         subprocess.run([sys.executable, *words], check=True, capture_output=True)
-        times.append(time.perf_counter() - started)
-    return statistics.median(times)
+    after = os.times()
+    user = after.children_user - before.children_user
+    return (user + after.children_system - before.children_system) / runs
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--quick", action="store_true")
-    games, slow_games, runs = (10, 1, 3) if parser.parse_args().quick else (200, 5, 21)
+    games, slow_games, runs = (10, 1, 3) if parser.parse_args().quick else (200, 5, 20)
 
     print("| game | random games a second | baseline | ratio |\n|---|---|---|---|")
     for game in GAMES:
@@ -72,7 +73,7 @@ def main():
 
     check = process_seconds(["-m", "tabletop.cli", "game", "check", str(RECORD)], runs)
     bare = process_seconds(["-c", "import click"], runs)
-    print("\n| whole process | seconds | Python importing Click | ratio |\n|---|---|---|---|")
+    print("\n| whole process | CPU seconds | Python importing Click | ratio |\n|---|---|---|---|")
     print(f"| `game check` of a full game | {check:.2f} | {bare:.2f} | {check / bare:.1f}x |")
 
 

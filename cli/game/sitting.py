@@ -2,6 +2,7 @@
 
 import shlex
 from dataclasses import replace
+from pathlib import Path
 from random import Random
 from typing import Any
 
@@ -34,7 +35,8 @@ class Sitting:
 
     def run(self, max_moves: int) -> None:
         """Play until the game is over, it has `max_moves` moves, or a person quits."""
-        self._save(self.record)
+        if not Path(self.path).exists():
+            self._save(self.record)
         players = ", ".join(self.record.players)
         say(f"{self.record.game}: {players}. Seed {self._seed}; saved in {self.path}.")
         while (seat := self._states[-1].to_move) is not None:
