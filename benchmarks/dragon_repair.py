@@ -1,6 +1,6 @@
 """Repair of sets with random typos, beside the plain method: solve again after every single edit.
 
-    python -m benchmarks.dragon_repair [--quick]
+    python -m benchmarks.dragon_repair [--quick] [SIZE ...]
 
 Only typos that make a set impossible count. Times are CPU seconds on one worker.
 """
@@ -111,12 +111,14 @@ def row(name, make, typos, sets):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--quick", action="store_true", help="two sets of each small kind")
-    quick = parser.parse_args().quick
+    parser.add_argument("sizes", nargs="*", help="only the rows that begin so, such as 4x4")
+    options = parser.parse_args()
+    quick, sizes = options.quick, tuple(options.sizes) or ""
     repair(next(mistyped(*JOBS["3x3, 4 pictures"][:2]))[0], ONE)  # Loads the kernels.
     print("| puzzle | sets | proved | all listed | typo listed | repairs | median | most | ratio |")
     print("|---" * 9 + "|")
     for name, (make, typos, sets) in JOBS.items():
-        if sets > 3 or not quick:
+        if name.startswith(sizes) and (sets > 3 or not quick):
             print(row(name, make, typos, 2 if quick else sets), flush=True)
 
 

@@ -11,7 +11,7 @@ from tabletop.solver.dragon.repair_walk import Table, Walk
 
 _SLICE = 50_000
 _WORK_PER_TILE_IN_PYTHON = 40
-_LEAST_WORK_FOR_OTHERS = 3_500_000
+_LEAST_WORK_FOR_OTHERS = 5_000_000
 _WORK_FOR_OTHERS_PER_PAIR_OF_TILES = 14_000
 
 
