@@ -143,7 +143,11 @@ def known_counts(folder, quick):
             assert (count.layouts, count.distinct) == (known.layouts, known.distinct), known
             assert layouts in (None, known.layouts), known
             over = "over " * (layouts is None)
-            ratio = f"{over}{peer / seconds:.2g}" if peer >= 0.01 else ""
+            ratio = (
+                f"{over}{peer / seconds:.2g}"
+                if peer >= 0.01 and (layouts is not None or peer > seconds)
+                else ""
+            )
             figures = f"{count.layouts:,} | {count.distinct:,} | {seconds:.3f} | {over}{peer:.2f}"
             print(f"| {known.name} | {figures} | {ratio} |", flush=True)
 
@@ -167,7 +171,7 @@ def two_workers(folder, quick):
 def coverage(_folder, quick):
     """Sampling is cut short, so that the intervals are as wide as on sets too large to count."""
     print("| set | layouts | intervals that hold it | median high / low |\n|---|--:|--:|--:|")
-    sets = [("sparse", 1, 6, 5), ("sparse", 2, 6, 5), ("sparse", 3, 6, 5), ("mixed", 1, 6, 6)]
+    sets = [("sparse", 1, 6, 5), ("sparse", 2, 6, 5), ("mixed", 1, 6, 6)]
     for arguments in sets[: 1 if quick else None]:
         puzzle = dominoes(*arguments)
         layouts = count_layouts(puzzle).answer.layouts

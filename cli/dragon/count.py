@@ -20,6 +20,7 @@ from tabletop.cli.output import say, say_aside, say_json
 from tabletop.cli.solving import effort, exit_code, result_fields, run_solver, solver_options
 from tabletop.puzzles.errors import InputError
 from tabletop.puzzles.files import atomic_writer
+from tabletop.puzzles.words import counted
 from tabletop.solver.result import Result, Status
 from tabletop.solver.settings import Settings
 
@@ -36,7 +37,7 @@ _CONVENTION = (
 )
 _METHODS = {
     "counted": "The count was quick, so this is exact.",
-    "sampled": "The count lies from {low} to {high} about 95 times in 100.",
+    "sampled": "The count lies from {low} to {high} at least 95 times in 100.",
     "extrapolated": "Too few samples reached a layout, so this is extrapolated from those that came"
     " close: expect {low} to {high}.",
 }
@@ -127,6 +128,7 @@ def _count(
 
         def write(layout: "Layout") -> None:
             file.write(json.dumps(layout_fields(layout) | {"status": "solved"}) + "\n")
+            file.flush()
 
         return count_layouts(puzzle, settings, found=write, checkpoint=checkpoint, cluster=cluster)
 
@@ -134,7 +136,7 @@ def _count(
 def _count_report(result: Result["Count"], checkpoint: str | None) -> Report:
     count = result.answer
     assert count is not None
-    figures = f"{_counted(count.layouts, 'layout')}, {count.distinct:,} distinct ({effort(result)})"
+    figures = f"{counted(count.layouts, 'layout')}, {count.distinct:,} distinct ({effort(result)})"
     if result.status is Status.UNKNOWN:
         lines = [f"Unknown: at least {figures}.", f"{result.reason.capitalize()}."]
         lines.append(
@@ -153,11 +155,11 @@ def _estimate_report(result: Result["Estimate"]) -> Report:
     guess = result.answer
     assert guess is not None
     if guess.high is None:
-        lines = [f"Unknown: {result.reason} ({effort(result)}).", "A --time-limit samples longer."]
+        lines = [f"Unknown: {result.reason} ({effort(result)}).", "A long --time-limit may help."]
     else:
         about = "" if guess.method == "counted" else "about "
         lines = [
-            f"Estimate: {about}{_counted(guess.layouts, 'layout')} ({effort(result)}).",
+            f"Estimate: {about}{_rough(guess.layouts, 'layout')} ({effort(result)}).",
             _METHODS[guess.method].format(low=_number(guess.low), high=_number(guess.high)),
         ]
     if guess.method != "counted" and guess.count_seconds:
@@ -188,10 +190,10 @@ def _number(number: int) -> str:
     return f"{Decimal(number):.1e}".replace("+", "") if is_round else f"{number:,}"
 
 
-def _counted(number: int, noun: str) -> str:
+def _rough(number: int, noun: str) -> str:
     return f"{_number(number)} {noun}{'s' * (number != 1)}"
 
 
 def _duration(seconds: int) -> str:
     unit, length = next((unit for unit in _UNITS if seconds >= 2 * unit[1]), _UNITS[-1])
-    return _counted(int(Decimal(f"{Decimal(seconds // length):.1e}")), unit)
+    return _rough(int(Decimal(f"{Decimal(seconds // length):.1e}")), unit)

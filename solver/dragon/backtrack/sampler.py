@@ -52,7 +52,8 @@ class Sampler:
 
     @property
     def work(self) -> int:
-        return self._walk.work
+        """A tour with no move at all counts too, so that a cap on work ends the touring."""
+        return self._walk.work + self.tours
 
     @property
     def mean_totals(self) -> Floats:

@@ -2,10 +2,11 @@
 
 import logging
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import ExitStack, contextmanager
-from functools import lru_cache
+from functools import lru_cache, partial
+from threading import Thread
 from typing import TYPE_CHECKING, Any
 
 from tabletop.puzzles.errors import InputError, quoted
@@ -25,7 +26,8 @@ LOCAL = "local"
 _LOOPBACK = "127.0.0.1"
 _CONNECT_SECONDS = 5
 _SECONDS_BETWEEN_HEAD_COUNTS = 2.0
-_SLICES = 15
+_REMOTE_SLICES, _LOCAL_SLICES = 50, 5
+"""Long tasks let one client feed many machines; a local cluster must wait for them to close."""
 _MOST_LOSSES = 20
 
 
@@ -34,18 +36,22 @@ def cluster_crew(address: str, puzzle: Puzzle, budget: Budget, *, listing: bool)
     with ExitStack() as stack:
         with start_up:
             client = _connect(address, budget.workers, stack)
-        remote = _Remote(client, puzzle, listing, budget)
+        slices = _LOCAL_SLICES if address.casefold() == LOCAL else _REMOTE_SLICES
+        remote = _Remote(client, partial(run_task, puzzle, listing, slices), budget)
         yield Crew(remote.submit, remote.capacity, winds_up=False)
+        if budget.stopped:
+            # Closing takes a while, and whoever pressed Ctrl-C is waiting for the count so far.
+            Thread(target=stack.pop_all().close).start()
 
 
-def run_task(puzzle: Puzzle, task: Task, listing: bool) -> Outcome:
+def run_task(puzzle: Puzzle, listing: bool, slices: int, task: Task) -> Outcome:
     """What a worker runs. It changes nothing, so it may run twice."""
-    return _counter(puzzle, listing).run(task)
+    return _counter(puzzle, listing, slices).run(task)
 
 
 @lru_cache(maxsize=4)
-def _counter(puzzle: Puzzle, listing: bool) -> Counter:
-    return Counter(puzzle, listing=listing, slices=_SLICES)
+def _counter(puzzle: Puzzle, listing: bool, slices: int) -> Counter:
+    return Counter(puzzle, listing=listing, slices=slices)
 
 
 def _connect(address: str, workers: int, stack: ExitStack) -> "Client":
@@ -80,8 +86,8 @@ def _connect(address: str, workers: int, stack: ExitStack) -> "Client":
 class _Remote:
     """Dask's futures as plain ones. Dask itself reruns the tasks of a worker that it loses."""
 
-    def __init__(self, client: "Client", puzzle: Puzzle, listing: bool, budget: Budget) -> None:
-        self._client, self._puzzle, self._listing, self._budget = client, puzzle, listing, budget
+    def __init__(self, client: "Client", run: Callable[[Task], Outcome], budget: Budget) -> None:
+        self._client, self._run, self._budget = client, run, budget
         self._out: set[Any] = set()
         """Dask drops a task whose future nobody holds."""
         self._threads = 0
@@ -110,7 +116,7 @@ class _Remote:
             self._out.discard(remote)
 
         with _while_connected():
-            remote = self._client.submit(run_task, self._puzzle, task, self._listing, pure=False)
+            remote = self._client.submit(self._run, task, pure=False)
         self._out.add(remote)
         remote.add_done_callback(settle)
         return plain

@@ -17,7 +17,7 @@ class Estimate:
     layouts: int
     low: int
     high: int | None
-    """The count lies from `low` to `high` about 95 times in 100. None if nothing bounds it."""
+    """The count lies from `low` to `high` at least 95 times in 100. None if nothing bounds it."""
     method: str
     """`counted` (it was quick), `sampled`, `extrapolated` from partial layouts, or `none`."""
     count_seconds: int | None

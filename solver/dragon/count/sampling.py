@@ -58,7 +58,8 @@ class Survey:
             )
             search, self._slice, self._log_work = Sweep(plans[0]), SWEEP_SLICE, math.log(work + 1)
         else:
-            search, self._log_work = Walk(self._pieces), self._log_tree_size()
+            search = Walk(self._pieces)
+            self._log_work = self._log_tree_size() - math.log(tasks[0].weight)
         if self._log_work == math.inf:
             return None
         search.advance(1, keep=False)

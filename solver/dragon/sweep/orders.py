@@ -1,5 +1,6 @@
 """Fill orders worth sampling: plain scans, and those that a model of the search rates best."""
 
+from collections.abc import Iterator
 from itertools import product
 
 import numpy as np
@@ -16,15 +17,14 @@ _FORESIGHT = 10
 """How many later steps a step's size is taken to weigh on, at the start."""
 
 
-def scans(rest: Remainder) -> list[Order]:
-    """Rows, columns and a growing square, from each corner."""
-    orders = []
+def plain(rest: Remainder) -> Iterator[Order]:
+    """The model's greedy order; then rows, columns and a growing square, from each corner."""
+    yield from modeled(rest, 1)
     for across, down in product((1, -1), repeat=2):
         xs, ys = (np.array(rest.places) * (across, down)).T
         xs, ys = xs - xs.min(), ys - ys.min()
         for keys in (xs, ys), (ys, xs), (np.minimum(xs, ys), ys >= xs, np.maximum(xs, ys)):
-            orders.append(tuple(np.lexsort(keys).tolist()))
-    return orders
+            yield tuple(np.lexsort(keys).tolist())
 
 
 def modeled(rest: Remainder, width: int) -> list[Order]:

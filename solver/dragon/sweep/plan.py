@@ -1,7 +1,6 @@
 """Choosing a fill order, and searching in it."""
 
-import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,7 +15,8 @@ from tabletop.solver.dragon.sweep.slack import BLOCKED
 _BATCH = 1024
 _SAMPLE = 256
 _LARGE_SAMPLE = 4096
-_WORTH_MORE_PLANNING = 3e7
+# Planning should cost a small part of the search: sampling one order is worth 100,000 placements.
+_GOOD_ENOUGH, _WORTH_MORE_PLANNING = 5e5, 3e7
 _UNLIMITED = 1 << 62
 
 
@@ -114,21 +114,22 @@ def plan_for(pieces: Pieces, moves: Sequence[Move] = ()) -> Plan | None:
         return None
     rest = Remainder(pieces, walk.state)
 
-    def plans(candidates: list[orders.Order]) -> list[Plan]:
-        start = ints([*pieces.given, *moves], 2)
-        return [
-            Plan(
-                start, tuple(rest.slots[list(order)].tolist()), tables, rest.stock, rest.slack.start
-            )
-            for order in dict.fromkeys(candidates)
-            if (tables := rest.tables(order))
-        ]
+    start = ints([*pieces.given, *moves], 2)
 
-    ranked = sorted(plans(orders.scans(rest) + orders.modeled(rest, 1)), key=Plan.sampled_work)
-    work = ranked[0].sampled_work() if ranked else math.inf
-    if work > _WORTH_MORE_PLANNING:
-        ranked = ranked[:4] + plans(
-            [o for width in (4, 16, 64) for o in orders.modeled(rest, width)]
-        )
-        ranked.sort(key=lambda plan: plan.sampled_work(batch=_LARGE_SAMPLE))
-    return ranked[0] if ranked else None
+    def plans(candidates: Iterable[orders.Order]) -> Iterator[Plan]:
+        for order in candidates:
+            if tables := rest.tables(order):
+                slots = tuple(rest.slots[list(order)].tolist())
+                yield Plan(start, slots, tables, rest.stock, rest.slack.start)
+
+    rated = []
+    for plan in plans(orders.plain(rest)):
+        rated.append((plan.sampled_work(), plan))
+        if rated[-1][0] < _GOOD_ENOUGH:
+            return plan
+    rated.sort(key=lambda pair: pair[0])
+    if rated and rated[0][0] < _WORTH_MORE_PLANNING:
+        return rated[0][1]
+    finalists = [plan for _, plan in rated[:4]]
+    finalists += plans(order for width in (4, 16, 64) for order in orders.modeled(rest, width))
+    return min(finalists, key=lambda plan: plan.sampled_work(batch=_LARGE_SAMPLE), default=None)

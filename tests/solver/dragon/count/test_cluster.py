@@ -20,6 +20,11 @@ from tests.solver.dragon.count.sets import blank_dominoes
 PUZZLE, LAYOUTS = blank_dominoes(6, 5), 1_183
 
 
+@pytest.fixture(autouse=True)
+def short_tasks(monkeypatch):
+    monkeypatch.setattr(cluster, "_REMOTE_SLICES", 5)
+
+
 def scheduler(workers=0):
     """It gives up on a task that was on a lost worker, so the count has to send it again."""
     return LocalCluster(
