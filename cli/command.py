@@ -1,7 +1,9 @@
 """What all commands share: an example in the help, `--json`, and safe file arguments."""
 
 import os
+import sys
 from collections.abc import Callable, Iterator
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +13,9 @@ from tabletop.puzzles.errors import InputError
 
 # Readers report a missing file themselves; these types mark the role and complete file names.
 INPUT_FILE = click.Path(allow_dash=True, readable=False)
-OUTPUT_FILE = click.Path(allow_dash=False, readable=False)
+OUTPUT_FILE = click.Path(allow_dash=True, readable=False)
+_KEPT_UP_TO_DATE = (("count", "checkpoint"), ("play", "output"))
+"""Outputs that a command writes again and again, and that so cannot be `-`."""
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 svg_option = click.option("--svg", type=OUTPUT_FILE, metavar="FILE", help="Draw it as SVG.")
@@ -21,17 +25,27 @@ class Command(click.Command):
     """Refuses a bad output path before the work begins. Its callback returns the exit code."""
 
     def invoke(self, ctx: click.Context) -> Any:
-        taken = dict.fromkeys(self._paths(ctx, INPUT_FILE), "an input")
-        for path in self._paths(ctx, OUTPUT_FILE):
-            check_output(path, taken)
-            taken[path] = "another output"
-        return super().invoke(ctx)
+        taken = {path: "an input" for _, path in self._paths(ctx, INPUT_FILE)}
+        piped = 0
+        for name, path in self._paths(ctx, OUTPUT_FILE):
+            if path == "-" and (self.name, name) not in _KEPT_UP_TO_DATE:
+                piped += 1
+            else:
+                check_output(path, taken)
+                taken[path] = "another output"
+        if piped and (piped > 1 or ctx.params.get("as_json")):
+            raise InputError("standard output takes only one thing: one '-', or --json")
+        # When a file goes to stdout, what is for people moves out of its way.
+        with redirect_stdout(sys.stderr if piped else sys.stdout):
+            return super().invoke(ctx)
 
-    def _paths(self, ctx: click.Context, role: click.Path) -> Iterator[str]:
+    def _paths(self, ctx: click.Context, role: click.Path) -> Iterator[tuple[str, str]]:
         for parameter in self.params:
-            value = ctx.params.get(parameter.name or "")
+            name = parameter.name or ""
+            value = ctx.params.get(name)
             if parameter.type is role and value is not None:
-                yield from value if isinstance(value, tuple) else [value]
+                paths = value if isinstance(value, tuple) else [value]
+                yield from ((name, path) for path in paths)
 
 
 def command(name: str, *examples: str) -> Callable[[Callable[..., int]], click.Command]:
@@ -43,23 +57,26 @@ def command(name: str, *examples: str) -> Callable[[Callable[..., int]], click.C
 def check_output(path: str, taken: dict[str, str]) -> None:
     """Refuse a path that cannot be written, or that is one of `taken` (a path, and its role)."""
     if path in ("", "-"):
-        raise InputError("an output needs a file name; --json prints the answer")
+        raise InputError("this output needs a file name")
     target = Path(os.path.realpath(path))
-    if target.is_dir():
+    if target.is_dir() or path.endswith(("/", os.sep)):
         raise InputError("cannot be written: it is a folder", path)
     if Path(path).exists() and not Path(path).is_file():
         return
     for other, role in taken.items():
-        if _same_file(target, other):
+        if _same_file(target, 0 if other == "-" else other):
             raise InputError(f"will not be written over: it is {role} of this command", path)
+    if _same_file(target, 1):
+        raise InputError("cannot be written: standard output goes there too; use '-'", path)
     if not target.parent.is_dir():
         raise InputError("cannot be written: its folder does not exist", path)
     if not os.access(target.parent, os.W_OK) or (target.exists() and not os.access(path, os.W_OK)):
         raise InputError("cannot be written: it is read-only", path)
 
 
-def _same_file(target: Path, other: str) -> bool:
+def _same_file(target: Path, other: str | int) -> bool:
+    """Whether `target` is that path or open file, under any name."""
     try:
-        return os.path.samestat(target.stat(), os.fstat(0) if other == "-" else Path(other).stat())
+        return os.path.samestat(target.stat(), os.stat(other))  # noqa: PTH116
     except OSError:
-        return target == Path(os.path.realpath(other))
+        return isinstance(other, str) and target == Path(os.path.realpath(other))

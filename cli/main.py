@@ -3,14 +3,20 @@
 import io
 import os
 import sys
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from importlib import import_module
 from typing import Any, NoReturn
 
 import click
 
-from tabletop.cli.output import EXIT_CLOSED_PIPE, EXIT_CODES, EXIT_INTERRUPTED, say_error
+from tabletop.cli.output import (
+    EXIT_CLOSED_PIPE,
+    EXIT_CODES,
+    EXIT_INTERRUPTED,
+    say_error,
+    say_stopped,
+)
 from tabletop.puzzles.errors import InputError, unknown
 
 
@@ -39,31 +45,53 @@ class Program(click.Group):
 
     def main(self, args: Sequence[str] | None = None, *_: Any, **options: Any) -> NoReturn:
         words = list(sys.argv[1:] if args is None else args)
-        for stream in (sys.stdout, sys.stderr):
-            if isinstance(stream, io.TextIOWrapper):
-                stream.reconfigure(errors="backslashreplace")
+        as_json = "--json" in (words[: words.index("--")] if "--" in words else words)
+        _prepare_streams()
         options |= {"prog_name": "tabletop", "standalone_mode": False}
         try:
             code = super().main(words, **options) or 0
             sys.stdout.flush()
         except (KeyboardInterrupt, click.Abort):
             code = EXIT_INTERRUPTED
+            with suppress(OSError):
+                say_stopped(as_json=as_json)
         except click.exceptions.NoArgsIsHelpError as error:
-            error.show()
             code = EXIT_CODES["error"]
+            with suppress(OSError):
+                error.show()
         except BrokenPipeError:
             code = EXIT_CLOSED_PIPE
-        except SystemExit as exit_:
-            if not isinstance(exit_.__context__, BrokenPipeError):
-                raise
-            code = EXIT_CLOSED_PIPE
         except Exception as error:
-            own_words = words[: words.index("--")] if "--" in words else words
+            code, reason = EXIT_CODES["error"], _reason(error)
             with suppress(OSError):
-                say_error(_reason(error), as_json="--json" in own_words)
-            code = EXIT_CODES["error"]
+                say_error(reason, as_json=as_json)
         _drop_unwritable_output()
         sys.exit(code)
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        with _closed_pipe_kept_from_click():
+            return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        with _closed_pipe_kept_from_click():
+            return super().invoke(ctx)
+
+
+@contextmanager
+def _closed_pipe_kept_from_click() -> Iterator[None]:
+    try:
+        yield
+    except BrokenPipeError:
+        raise click.exceptions.Exit(EXIT_CLOSED_PIPE) from None
+
+
+def _prepare_streams() -> None:
+    """Printing must not fail for want of a character, or of a stream that the caller closed."""
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is None:
+            setattr(sys, name, io.StringIO())
+        elif isinstance(stream := getattr(sys, name), io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
 
 
 def _reason(error: Exception) -> str:
@@ -82,10 +110,11 @@ def _reason(error: Exception) -> str:
 
 def _drop_unwritable_output() -> None:
     """Python flushes once more as it exits, and a failure there would change the exit code."""
-    try:
-        sys.stdout.flush()
-    except OSError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    for stream in (sys.stdout, sys.stderr):
+        try:
+            stream.flush()
+        except OSError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 main = Program(

@@ -4,6 +4,7 @@ import json
 import re
 import sys
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -39,9 +40,10 @@ def say(*lines: str) -> None:
 
 
 def say_aside(*lines: str) -> None:
-    """Print plain lines to stderr."""
-    for line in lines:
-        print(printable(line), file=sys.stderr)
+    """Print plain lines to stderr. A failure there must not cost the answer on stdout."""
+    with suppress(OSError):
+        for line in lines:
+            print(printable(line), file=sys.stderr)
 
 
 def say_json(value: Mapping[str, Any]) -> None:
@@ -52,6 +54,13 @@ def say_error(reason: str, *, as_json: bool) -> None:
     say_aside(f"error: {reason}")
     if as_json:
         say_json({"status": "error", "reason": reason})
+
+
+def say_stopped(*, as_json: bool) -> None:
+    """For Ctrl-C when there is nothing to give."""
+    say_aside("stopped")
+    if as_json:
+        say_json({"status": "unknown", "reason": "stopped before anything was found"})
 
 
 def show(picture: "Text") -> None:

@@ -13,7 +13,7 @@ from typing import Any, NoReturn, TypeVar
 
 import click
 
-from tabletop.cli.output import EXIT_CODES, EXIT_INTERRUPTED, printable, say_aside, say_json
+from tabletop.cli.output import EXIT_CODES, EXIT_INTERRUPTED, printable, say_stopped
 from tabletop.puzzles.files import discard_drafts
 from tabletop.solver.result import Result
 from tabletop.solver.settings import Settings
@@ -130,11 +130,8 @@ def _progress_line() -> Iterator[Callable[[str], None]]:
 
 def _abandon(as_json: bool) -> NoReturn:
     """End at once: the job's threads would keep a normal exit waiting."""
-    reason = "stopped before anything was found"
     with suppress(OSError):
-        say_aside(reason)
-        if as_json:
-            say_json({"status": "unknown", "reason": reason})
+        say_stopped(as_json=as_json)
         sys.stdout.flush()
     discard_drafts()
     os._exit(EXIT_INTERRUPTED)

@@ -11,14 +11,22 @@ from typing import TextIO
 from tabletop.puzzles.errors import InputError
 from tabletop.puzzles.text import FilePath
 
+_STANDARD_OUTPUT = 1
+
 _drafts: set[Path] = set()
 
 
 @contextmanager
 def atomic_writer(path: FilePath) -> Iterator[TextIO]:
-    """A text file that takes the place of `path` only once it is complete and on disk."""
+    """A text file that takes the place of `path` only once it is complete and on disk.
+
+    The path `-` is the process's standard output.
+    """
     try:
-        if Path(path).exists() and not Path(path).is_file():
+        if os.fspath(path) == "-":
+            with open(_STANDARD_OUTPUT, "w", encoding="utf-8", closefd=False) as stream:
+                yield stream
+        elif Path(path).exists() and not Path(path).is_file():
             # A pipe or a device cannot be replaced, only written to.
             with Path(path).open("w", encoding="utf-8", newline="\n") as stream:
                 yield stream

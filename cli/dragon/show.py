@@ -36,7 +36,7 @@ def show_command(
 
         (proof_sheet(puzzle) if layout is None else layout_drawing(puzzle, layout)).save(svg)
     if as_json:
-        say_json(_fields(puzzle, layout) | reading_fields(reading))
+        say_json({"status": "complete"} | _fields(puzzle, layout) | reading_fields(reading))
         return 0
     if layout is None:
         _say_tiles(puzzle)

@@ -14,8 +14,9 @@ from tabletop.cli.dragon.options import (
     save_layout,
     say_reading,
 )
-from tabletop.cli.output import say, say_json, show
+from tabletop.cli.output import EXIT_CODES, say, say_error, say_json, show
 from tabletop.cli.solving import effort, exit_code, result_fields, run_solver, solver_options
+from tabletop.puzzles.errors import InputError
 from tabletop.solver.result import Result, Status
 from tabletop.solver.settings import Settings
 
@@ -47,19 +48,24 @@ def solve_command(
     if result.status is Status.IMPOSSIBLE and reading.edge_order:
         result, order = _try_other_orders(reading, result, settings, as_json)
     advice = _advice(reading, result, order)
+    layout = {} if result.answer is None else layout_fields(result.answer)
+    solvable = {"solvable_edge_order": order} if order else {}
+    fields = layout | solvable | reading_fields(reading) | {"advice": advice}
 
+    # A full disk must not lose the answer to a long search.
+    unsaved = None
     try:
-        if result.answer is not None:
-            _save(reading.puzzle, result, result.answer, output, svg)
-    finally:
-        # A full disk must not lose the answer to a long search.
-        if not as_json:
-            _say_result(reading, result, advice)
+        _save(reading.puzzle, result, output, svg)
+    except InputError as error:
+        unsaved = str(error)
     if as_json:
-        layout = {} if result.answer is None else layout_fields(result.answer)
-        solvable = {"solvable_edge_order": order} if order else {}
-        extra = solvable | reading_fields(reading) | {"advice": advice}
-        say_json(result_fields(result) | layout | extra)
+        failure = {"status": "error", "reason": unsaved} if unsaved else {}
+        say_json(result_fields(result) | fields | failure)
+    else:
+        _say_result(reading, result, advice)
+    if unsaved:
+        say_error(unsaved, as_json=False)
+        return EXIT_CODES["error"]
     return exit_code(result, settings)
 
 
@@ -141,13 +147,9 @@ def _say_result(reading: "Reading", result: Result["Layout"], advice: list[str])
         say("", *advice)
 
 
-def _save(
-    puzzle: "Puzzle",
-    result: Result["Layout"],
-    layout: "Layout",
-    output: str | None,
-    svg: str | None,
-) -> None:
+def _save(puzzle: "Puzzle", result: Result["Layout"], output: str | None, svg: str | None) -> None:
+    if (layout := result.answer) is None:
+        return
     if output:
         save_layout(output, layout, result.status.value)
     if svg:
