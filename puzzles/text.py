@@ -38,6 +38,8 @@ _AS_TYPED = str.maketrans(
     | dict.fromkeys("\u00a0\u2002\u2003\u2007\u2009\u202f\u3000", " ")
     | dict.fromkeys("\u00ad\u200b\u200e\u200f\u2060\ufeff\x1a", "")
 )
+# Normalizing takes quadratic time on a long run of accents, so such a run is cut up.
+_LONG_RUN = re.compile(r"([^\x00-\x7f]{400})")
 _LINE_END = re.compile("\r*\n|[\r\x85\u2028\u2029]")
 # "#2" is part of a name, as in "train 3 #2".
 _COMMENT = re.compile(r'(?:^"?|\s)#(?!\d)')
@@ -57,6 +59,8 @@ class Line:
     """Its spreadsheet cells, or the text alone when the file is no table."""
     source: str
     place: str
+    width: int = 1
+    """Its cells as saved, counting the empty last ones that `cells` leaves out."""
 
     def error(self, cause: str) -> InputError:
         return InputError(cause, self.source, self.place)
@@ -96,10 +100,11 @@ class Document:
         separator = _separator_of([text for _, text in kept], separators)
         lines = []
         for number, text in kept:
-            cells = _cells(text, separator)
-            if any(cells):
-                joined = " ".join(cell for cell in cells if cell)
-                lines.append(Line(joined, cells, self.source, f"line {number}"))
+            row = _cells(text, separator)
+            if filled := [index for index, cell in enumerate(row) if cell]:
+                joined = " ".join(row[index] for index in filled)
+                cells = row[: filled[-1] + 1]
+                lines.append(Line(joined, cells, self.source, f"line {number}", len(row)))
         return lines
 
     def _numbered_lines(self) -> Iterator[tuple[int, str]]:
@@ -150,7 +155,10 @@ def decode_document(data: bytes, source: str = "") -> Document:
 
 def as_typed(text: str) -> str:
     """Undo what word processors do to typed text: `…`, long dashes, curly quotes, odd spaces."""
-    return unicodedata.normalize("NFC", text).translate(_AS_TYPED)
+    if text.isascii():
+        return text.replace("\x1a", "")
+    parts = (unicodedata.normalize("NFC", part) for part in _LONG_RUN.split(text))
+    return "".join(parts).translate(_AS_TYPED)
 
 
 def parse_integer(word: str, what: str) -> int:
@@ -187,13 +195,10 @@ def _separator_of(lines: list[str], separators: str) -> str | None:
 
 
 def _cells(text: str, separator: str | None) -> tuple[str, ...]:
-    """A row's cells, without the quotes and the empty last cells that spreadsheets add."""
+    """A row's cells, without the quotes that spreadsheets add."""
     if separator is None:
         text = text.strip(_SEPARATORS + " ")
         if not (text.startswith('"') and text.endswith('"')):
             return (" ".join(text.split()),)
     row = next(csv.reader([text], delimiter=separator or ",", skipinitialspace=True))
-    cells = [" ".join(cell.split()) for cell in row]
-    while cells and not cells[-1]:
-        cells.pop()
-    return tuple(cells)
+    return tuple(" ".join(cell.split()) for cell in row)

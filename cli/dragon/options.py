@@ -65,12 +65,10 @@ class PuzzleSource:
 
     def read_with(self, layout_path: str) -> tuple["Reading", "Layout"]:
         """The puzzle and a layout of it, whose size serves when the set states none."""
-        from tabletop.puzzles.snap.layouts import read_layout
+        from tabletop.puzzles.snap.tileset import read_puzzle_and_layout
 
         _check_one_stdin(self.path, self.overrides.given, layout_path)
-        reading = self.read()
-        layout = read_layout(layout_path, reading.puzzle)
-        return reading.sized_for(layout), layout
+        return read_puzzle_and_layout(self.path, layout_path, self.overrides)
 
 
 def puzzle_options(callback: Callback) -> Callback:

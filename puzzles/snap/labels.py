@@ -19,12 +19,12 @@ COLOR_NAMES = {
 """The letters that dragons are painted with. The box has the first three."""
 
 # In another set, any other letter may as well stand for a bird or a cat.
-_SPOKEN = {BLANK: "blank"} | {letter: COLOR_NAMES[letter] for letter in "RYG"}
+SPOKEN = {BLANK: "blank"} | {letter: COLOR_NAMES[letter] for letter in "RYG"}
 
 
 def label_words(label: str) -> str:
     """`R` as "red", `.+` as "blank knob", and a label that the box does not have as it is."""
-    color = _SPOKEN.get(color_of(label))
+    color = SPOKEN.get(color_of(label))
     if color is None:
         return label
     return color + {"+": " knob", "-": " socket"}[label[-1]] if is_signed(label) else color

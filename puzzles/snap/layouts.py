@@ -16,7 +16,11 @@ from tabletop.puzzles.typed_json import check_format, convert, parse_json
 
 LAYOUT_FORMAT = "tabletop.layout/1"
 
+Stated = tuple[tuple[int, int] | None, list[Placement]]
+"""What a layout file says: its size, if any, and its placements."""
+
 _SIZE = re.compile(r"(\d{1,9})\s*(?:[x×✕*, ]|by)\s*(\d{1,9})", re.IGNORECASE)
+_SIZE_LINE = re.compile(r"size(?: ?[:=] ?| (?=\d+\D+\d+$))(.*)", re.IGNORECASE)
 _JOIN = re.compile(r"(.+?) ?: ?(\d{1,3})[ ,;]+(.+?) ?: ?(\d{1,3})")
 _GAP = re.compile(r"[\s,;]+")
 _NUMBER = re.compile(r"[+-]?\d[\d.]*°?")
@@ -74,12 +78,15 @@ def read_layout(path: FilePath, puzzle: Puzzle) -> Layout:
 def parse_layout(text: str | Document, puzzle: Puzzle) -> Layout:
     """The layout of JSON or of text lines. Whether it is legal is for `check_layout` to say."""
     document = Document(text) if isinstance(text, str) else text
-    read = _from_json if document.is_json else _from_lines
+    size, placements = parse_placements(document, Names(puzzle.tiles))
+    return Layout(*(size or (puzzle.width, puzzle.height)), tuple(placements))
+
+
+def parse_placements(document: Document, names: Names) -> Stated:
     try:
-        size, placements = read(document, Names(puzzle.tiles))
+        return (_from_json if document.is_json else _from_lines)(document, names)
     except InputError as error:
         raise error.within(document.source) from None
-    return Layout(*(size or (puzzle.width, puzzle.height)), tuple(placements))
 
 
 def layout_fields(layout: Layout) -> dict[str, Any]:
@@ -147,7 +154,7 @@ def _placement(name: str, x: str, y: str, rotation: str) -> Placement:
     return placement
 
 
-def _from_json(document: Document, names: Names) -> tuple[tuple[int, int] | None, list[Placement]]:
+def _from_json(document: Document, names: Names) -> Stated:
     # Deleting the last line of a saved layout leaves a comma behind.
     body, bracket, end = document.text.rpartition("]")
     if "".join(end.split()) == "}" and body.rstrip().endswith(","):
@@ -172,8 +179,8 @@ def _from_json(document: Document, names: Names) -> tuple[tuple[int, int] | None
     return (typed.width, typed.height), placements
 
 
-def _from_lines(document: Document, names: Names) -> tuple[tuple[int, int] | None, list[Placement]]:
-    lines = document.lines("\t;,")
+def _from_lines(document: Document, names: Names) -> Stated:
+    lines = [line for line in document.lines("\t;,") if not _is_comment(line, names)]
     check_limit(len(lines), 2 * MAX_TILES, "lines of placements")
     size, columns = None, None
     placements: list[Placement] = []
@@ -181,8 +188,8 @@ def _from_lines(document: Document, names: Names) -> tuple[tuple[int, int] | Non
     for index, line in enumerate(lines):
         key, value = line.setting() or ("", line.text)
         with line.blamed():
-            if key == "size":
-                size = parse_size(value)
+            if stated := _SIZE_LINE.fullmatch(line.text):
+                size = parse_size(stated[1])
             elif header := _columns(line):
                 columns = header
             elif placements or not _is_title(line, names, above_header=index < titles):
@@ -192,6 +199,16 @@ def _from_lines(document: Document, names: Names) -> tuple[tuple[int, int] | Non
     if lines and not (placements or size or columns):
         raise lines[0].error(_not_a_placement(lines[0].text))
     return size, placements
+
+
+def _is_comment(line: Line, names: Names) -> bool:
+    """`#3 0 0 90` is tile 3 commented out, unless the set has a tile of that name."""
+    return line.text.startswith("#") and not _starts_with_a_tile(line, names)
+
+
+def _starts_with_a_tile(line: Line, names: Names) -> bool:
+    words = words_of(line.text)
+    return any(names.has(" ".join(words[:count]).removesuffix(":")) for count in range(1, 6))
 
 
 def _columns(line: Line) -> tuple[str, ...] | None:
@@ -207,8 +224,9 @@ def _is_title(line: Line, names: Names, *, above_header: bool) -> bool:
     numbers = sum(bool(_NUMBER.fullmatch(word)) for word in words[-3:])
     if above_header:
         return numbers < 3
-    names_a_tile = any(names.has(" ".join(words[:count])) for count in range(1, 6))
-    return numbers < 2 and not names_a_tile and not re.match(r"\S*\d", line.text)
+    return (
+        numbers < 2 and not _starts_with_a_tile(line, names) and not re.match(r"\S*\d", line.text)
+    )
 
 
 def _row(line: Line, text: str, columns: tuple[str, ...] | None, names: Names) -> Placement:

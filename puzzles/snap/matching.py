@@ -6,8 +6,8 @@ from collections.abc import Callable, Collection, Iterable
 from typing import cast, get_args
 
 from tabletop.puzzles.errors import InputError, quoted
-from tabletop.puzzles.snap.puzzle import Match, halves_by_stem
-from tabletop.puzzles.snap.tiles import BLANK, color_of, is_signed
+from tabletop.puzzles.snap.puzzle import Match, case_pairs, halves_by_stem
+from tabletop.puzzles.snap.tiles import BLANK, color_of
 
 _NUMBER = re.compile(r"([+-]?\d{1,50})(?:\.0+)?")
 _TOP_OR_BOTTOM = re.compile(r".+/[TB]", re.IGNORECASE)
@@ -32,7 +32,7 @@ def guess_match(labels: Collection[str], *, squares: bool) -> tuple[Match, str]:
     if shown and all(map(_TOP_OR_BOTTOM.fullmatch, shown)):
         return "halves", "X/T and X/B are read as the two halves of X."
     if squares:
-        _refuse_doubt({c for c in shown if not is_signed(c) and not _NUMBER.fullmatch(c)})
+        _refuse_doubt({c for c in shown if c == c.strip("+-") and not _NUMBER.fullmatch(c)})
     return "same", ""
 
 
@@ -45,6 +45,8 @@ def speller(labels: Iterable[str], match: Match) -> Callable[[str], str]:
     stems = {folded[:-1]: color[:-1] for folded, color in reversed(spellings.items())}
 
     def spell(label: str) -> str:
+        if match == "halves" and label.isdigit():
+            return label  # The 0 of 01 is its stem.
         if number := _NUMBER.fullmatch(label):
             return str(int(number[1]))
         color = color_of(label)
@@ -57,11 +59,11 @@ def speller(labels: Iterable[str], match: Match) -> Callable[[str], str]:
 
 
 def _refuse_doubt(labels: set[str]) -> None:
-    upper = sorted(c for c in labels if c.isupper() and c.lower() in labels)
+    cased = case_pairs(labels)
     folded = {label.casefold(): label for label in sorted(labels, reverse=True)}
-    if upper and 2 * len(upper) >= len(folded):
-        _ask(upper[0], upper[0].lower(), "case", "they are the same label")
-    pairs = sorted(sorted(group) for group in halves_by_stem(folded) if len(group) == 2)
+    if cased and 2 * len(cased) >= len(folded):
+        _ask(*cased[0], "case", "they are the same label")
+    pairs = sorted(sorted(group) for group in halves_by_stem(list(folded)) if len(group) == 2)
     if pairs and 4 * len(pairs) >= len(folded):
         _ask(folded[pairs[0][0]], folded[pairs[0][1]], "halves", "each meets only itself")
 

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
+from itertools import dropwhile
 
 from tabletop.puzzles.errors import InputError, quoted
 from tabletop.puzzles.snap.tile_lines import build_tile, is_lone_label, words_of
@@ -16,12 +17,31 @@ _HEADER = re.compile(r"(\d{1,2})(?:[ ,;x×]+(\d{1,2}))?", re.IGNORECASE)
 
 def is_piece_list(lines: Sequence[Line]) -> bool:
     """Whether most lines are four values, and not a name with its edges."""
-    rows = [values_of(line) for line in lines if not is_size_header(line)]
-    inner = {value for row in rows for value in row[1:] if not value[0].isdigit()}
-    pieces = sum(
-        len(row) == 4 and (all(map(is_lone_label, row)) or row[0] in inner) for row in rows
-    )
-    return 2 * pieces > len(rows)
+    rows = [
+        [] if _has_blanks(line) else values_of(line) for line in lines if not is_size_header(line)
+    ]
+    inner = {value for row in rows for value in row[1:]}
+    words = {value for value in inner if not value[0].isdigit()}
+    pieces = [
+        row for row in rows if len(row) == 4 and (all(map(is_lone_label, row)) or row[0] in words)
+    ]
+    # Names all differ, and are unlike the labels beside them: `A1 R G Y` lacks an edge.
+    names = {row[0] for row in pieces if row[0][0].isalpha()}
+    forms = {form_of(value) for value in inner}
+    named = len(names) == len(pieces) > 1 and forms.isdisjoint(map(form_of, names))
+    return 2 * len(pieces) > len(rows) and not named
+
+
+def _has_blanks(line: Line) -> bool:
+    """Whether a row has empty cells for blank edges, and not just to space out numbers."""
+    cells = list(dropwhile(lambda cell: not cell, line.cells))
+    return "" in cells and any(cell[:1].isalpha() for cell in cells)
+
+
+def form_of(value: str) -> str:
+    """A value's kind: `R+` and `g-` are alike, as are 7 and 12, but not `A1` or `red`."""
+    letters = re.sub(r"[^\W\d]", "a", value.strip("+-"))
+    return re.sub(r"\d+", "9", re.sub("aa+", "aa", letters))
 
 
 def is_size_header(line: Line) -> bool:

@@ -93,25 +93,44 @@ class Puzzle:
             return opposite(label)
         if self.match == "case":
             swapped = label.swapcase()
-            return swapped if swapped.swapcase() == label else label
+            return self._other_case.get(label, swapped if swapped.swapcase() == label else label)
         if self.match == "negated":
             if not _NONZERO_NUMBER.fullmatch(label):
                 return label
             return label[1:] if label[0] == "-" else "-" + label
-        return label if not _is_half(label) else self._other_half.get(label, label + "?")
+        return self._other_half.get(label, label + "?" if _is_half(label) else label)
+
+    @cached_property
+    def _other_case(self) -> dict[str, str]:
+        """`Cat` meets `cat`, when the set spells it in just those two ways."""
+        pairs = case_pairs(label for tile in self.tiles for label in tile.edges)
+        return dict(pairs) | {b: a for a, b in pairs}
 
     @cached_property
     def _other_half(self) -> dict[str, str]:
         groups = halves_by_stem(label for tile in self.tiles for label in tile.edges)
         pairs = [(halves[0], halves[1]) for halves in groups if len(halves) > 1]
-        return dict(pairs) | {b: a for a, b in pairs}
+        lone = {half: half + "?" for halves in groups for half in halves}
+        return lone | dict(pairs) | {b: a for a, b in pairs}
+
+
+def case_pairs(labels: Iterable[str]) -> list[tuple[str, str]]:
+    """The labels that are spelled in exactly two letter cases, the capital first."""
+    spellings: dict[str, list[str]] = {}
+    for label in sorted(set(labels)):
+        spellings.setdefault(label.casefold(), []).append(label)
+    return [(group[0], group[1]) for group in spellings.values() if len(group) == 2]
 
 
 def halves_by_stem(labels: Iterable[str]) -> list[list[str]]:
-    """Groups of labels that differ only in their last character, the commonest first."""
-    counts = Counter(filter(_is_half, labels))
+    """Groups of labels that differ only in their last character, the commonest first.
+
+    Numbers, such as 11 and 12, are halves only in a set that has no others.
+    """
+    every = Counter(labels)
+    halves = list(filter(_is_half, every)) or [n for n in every if n.isdigit() and len(n) > 1]
     by_stem: dict[str, list[str]] = {}
-    for label in sorted(counts, key=lambda label: (-counts[label], label)):
+    for label in sorted(halves, key=lambda label: (-every[label], label)):
         by_stem.setdefault(label[:-1], []).append(label)
     return list(by_stem.values())
 

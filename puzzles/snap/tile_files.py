@@ -3,15 +3,16 @@
 import difflib
 import re
 from collections import Counter
-from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from itertools import takewhile
 
 from tabletop.puzzles.errors import InputError, quoted, unknown
 from tabletop.puzzles.limits import MAX_TILES, check_limit
-from tabletop.puzzles.snap import piece_lists
-from tabletop.puzzles.snap.tile_lines import SETTINGS, follows_edges, words_of
-from tabletop.puzzles.snap.tile_tables import Header, header_of, tile_of_row
+from tabletop.puzzles.snap import piece_lists, titles
+from tabletop.puzzles.snap.edge_order import named_edge_order
+from tabletop.puzzles.snap.tile_lines import SETTINGS, words_of
+from tabletop.puzzles.snap.tile_tables import Header, header_of, implied_header, tile_of_row
 from tabletop.puzzles.snap.tiles import BLANK, SHAPES, Tile
 from tabletop.puzzles.text import Document, Line
 
@@ -19,7 +20,11 @@ _REPEATABLE = ("given", "forbid")
 _TITLE_KEYS = ("title", "name", "puzzle", "author", "source", "date", "note")
 _MOST_TITLES = 10
 _LONGEST_ROW = 2_000
-_ROWS_TO_SAMPLE = 40
+_BARE_SETTING = re.compile(
+    f"({'|'.join(SETTINGS).replace('-', '[ _-]')})(?: (.*))?", re.IGNORECASE | re.ASCII
+)
+_LAST_NUMBER = re.compile(r" #\d+$")
+_NUMBER_HEADING = re.compile(r'^"?#"?(?=(([,;\t]).*)\n(.*))', re.MULTILINE)
 
 Setting = tuple[Line, str]
 """A line, and the value that it gives."""
@@ -49,8 +54,9 @@ def parse_tile_file(document: Document) -> TileFile:
         kind = "JSON" if document.is_json else "XML"
         raise InputError(f"this is {kind}, not a tile set with one tile a line")
     file = TileFile()
-    lines = document.lines("\t;,")
-    rows = [line for line in lines if not _take_setting(file, line)]
+    text = _NUMBER_HEADING.sub(_heading, document.text, count=_MOST_TITLES)
+    lines = replace(document, text=text).lines("\t;,")
+    rows = _without_numbered_comments(file, [row for row in lines if not _take_setting(file, row)])
     if len(rows) > MAX_TILES + 2 * _MOST_TITLES:
         check_limit(len(rows), MAX_TILES, "tiles")
     for line in rows:
@@ -58,15 +64,20 @@ def parse_tile_file(document: Document) -> TileFile:
             check_limit(len(line.text), _LONGEST_ROW, "characters in a row")
     header, rows = _take_header(file, rows)
     file.is_piece_list = not (header and "name" in header.roles) and piece_lists.is_piece_list(rows)
-    rows = _without_titles(file, rows, header, lines)
+    if header is None:
+        settings = {line.place for found in file.settings.values() for line, _ in found}
+        top = takewhile(lambda line: line.place not in settings, lines[:_MOST_TITLES])
+        rows = _without_titles(file, rows, {line.place for line in top})
     size_row = rows.pop(0) if rows and piece_lists.is_size_header(rows[0]) else None
+    if not rows:
+        raise InputError("there are no tiles; a tile is a line such as A1 R.GY.R")
+    if not (header or file.is_piece_list):
+        header = implied_header(rows)
     for number, line in enumerate(rows, 1):
         with line.blamed():
             file.tiles.append(_tile_of(file, line, header, number))
         if file.is_piece_list and line.text.endswith(piece_lists.PIN):
             file.pinned.append(number - 1)
-    if not rows:
-        raise InputError("there are no tiles; a tile is a line such as A1 R.GY.R")
     file.lines = rows
     if size_row and (size := piece_lists.size_of_header(size_row, len(rows))):
         file.settings.setdefault("size", [(size_row, f"{size[0]}x{size[1]}")])
@@ -74,11 +85,38 @@ def parse_tile_file(document: Document) -> TileFile:
     return file
 
 
+def _heading(found: re.Match[str]) -> str:
+    """`#` is no comment where it heads the first column of a table."""
+    others, separator, next_row = found.groups()
+    if others.count(separator) != next_row.count(separator):
+        return found[0]
+    cells = ("", *(cell.strip(' "\r') for cell in others[1:].split(separator)))
+    with suppress(InputError):
+        header = header_of(Line(" ".join(cells), cells, "", ""))
+        if header:
+            return '""' if "name" in header.roles else "name"
+    return found[0]
+
+
+def _without_numbered_comments(file: TileFile, rows: list[Line]) -> list[Line]:
+    """The shared reader keeps `#2`, as part of a name. Unless the tiles are so named, it is not."""
+    numbered = [row for row in rows if row.text.startswith("#")]
+    if numbered and 2 * len(numbered) <= len(rows):
+        file.notes += [_read_as(row, "a comment") for row in numbered[:_MOST_TITLES]]
+        rows = [row for row in rows if not row.text.startswith("#")]
+    return [_without_last_number(row) for row in rows]
+
+
+def _without_last_number(row: Line) -> Line:
+    text = _LAST_NUMBER.sub("", row.text)
+    return row if len(row.cells) > 1 else replace(row, text=text, cells=(text,))
+
+
 def _take_setting(file: TileFile, line: Line) -> bool:
-    first, _, rest = line.text.partition(" ")
     key, value = line.setting() or ("", "")
-    if key not in SETTINGS:
-        key, value = first.casefold(), rest  # A spreadsheet has the key in a cell of its own.
+    # A spreadsheet has the key in a cell of its own, with no colon.
+    if key not in SETTINGS and (bare := _BARE_SETTING.fullmatch(line.text)):
+        key, value = re.sub("[ _]", "-", bare[1].casefold()), bare[2] or ""
     if key not in SETTINGS:
         return False
     earlier = file.settings.setdefault(key, [])
@@ -97,9 +135,9 @@ def _take_header(file: TileFile, rows: list[Line]) -> tuple[Header | None, list[
             below = [row for row in rows[index + 1 :] if row.text != line.text]
             for title in rows[:index]:
                 _refuse_misspelled_setting(title)
-                if not _is_prose(title, _vocabulary(below)):
+                if not titles.is_prose(title, below):
                     raise title.error(f"this looks like a tile, but the header is on {line.place}")
-                file.notes.append(_title_note(title))
+                file.notes.append(_read_as(title, "a title"))
             if below and words_of(below[-1].text.casefold())[:1] in (["total"], ["sum"]):
                 file.notes.append(f"The total on {below.pop().place} is not read.")
             file.header_order = header.edge_order
@@ -109,64 +147,33 @@ def _take_header(file: TileFile, rows: list[Line]) -> tuple[Header | None, list[
     return None, rows
 
 
-def _without_titles(
-    file: TileFile, rows: list[Line], header: Header | None, lines: list[Line]
-) -> list[Line]:
-    """Prose at the very top is a title. It is always noted, in case it was meant as a tile."""
-    count = 0
-    while header is None and count < min(len(rows) - 1, _MOST_TITLES):
-        line, rest = rows[count], rows[count + 1 :]
+def _without_titles(file: TileFile, rows: list[Line], top: set[str]) -> list[Line]:
+    """Prose on the `top` lines is a title. It is always noted, in case it was meant as a tile."""
+    is_title = titles.is_title_of_pieces if file.is_piece_list else titles.is_title_of_tiles
+    while len(rows) > 1 and rows[0].place in top:
+        line, rest = rows[0], rows[1:]
         key = (line.setting() or [""])[0]
-        if line is not lines[count] or (key and key not in _TITLE_KEYS):
+        if not (key in _TITLE_KEYS if key else is_title(line, rest)):
             break
-        if not (key or _is_title(file, line, rest)):
-            break
-        file.notes.append(_title_note(line))
-        count += 1
-    return rows[count:]
+        if " " not in line.text and _is_near_a_setting(line.text):
+            raise line.error(unknown("setting", line.text, SETTINGS))
+        if order := named_edge_order(line.text):
+            file.header_order = order
+        else:
+            file.notes.append(_read_as(line, "a title"))
+        rows = rest
+    return rows
 
 
-def _is_title(file: TileFile, line: Line, rest: list[Line]) -> bool:
-    if file.is_piece_list:
-        known = {value for row in rest[:_ROWS_TO_SAMPLE] for value in piece_lists.values_of(row)}
-        values = piece_lists.values_of(line)
-        return line.text[0].isalpha() and not known.intersection(values[:2])
-    if not re.match(r"\D\D+( |$)", line.text) or not _is_prose(line, _vocabulary(rest)):
-        return False
-    with suppress(InputError):
-        tile, last = tile_of_row(line, None, 0), tile_of_row(rest[-1], None, 0)
-        words = "".join(tile.edges).istitle() or all(e.istitle() and e[1:] for e in tile.edges)
-        return words or len(tile.edges) != len(last.edges)
-    return True
-
-
-def _vocabulary(rows: Sequence[Line]) -> set[str]:
-    """The labels of the rows that read as tiles."""
-    labels = {BLANK}
-    for row in rows[:_ROWS_TO_SAMPLE]:
-        with suppress(InputError):
-            labels.update(tile_of_row(row, None, 0).edges)
-    return labels
-
-
-def _is_prose(line: Line, labels: set[str]) -> bool:
-    """Whether a line has nothing that looks like edges with these labels."""
-    words = words_of(line.text)[1:]
-    letters = set("".join(label for label in labels if len(label.rstrip("+-")) == 1))
-    packed = any(len(word) > 2 and set(word) <= letters and not word.isdigit() for word in words)
-    like_tile = [word in labels or follows_edges(word) for word in words]
-    mostly = 2 * sum(like_tile) > len(words) and not (len(words) == 1 and words[0].isdigit())
-    return not (packed or mostly or "[" in line.text or line.text.casefold().endswith(" tiger"))
-
-
-def _title_note(line: Line) -> str:
-    return f"{line.place.capitalize()}, {quoted(line.text)}, is read as a title."
+def _read_as(line: Line, kind: str) -> str:
+    return f"{line.place.capitalize()}, {quoted(line.text)}, is read as {kind}."
 
 
 def _tile_of(file: TileFile, line: Line, header: Header | None, number: int) -> Tile:
     _refuse_misspelled_setting(line)
     try:
-        if file.is_piece_list:
+        by_column = header and line.width > 1 and not line.text.endswith(piece_lists.PIN)
+        if file.is_piece_list and not by_column:
             return piece_lists.piece_of(line, number)
         return tile_of_row(line, header, number)
     except InputError:
@@ -179,9 +186,12 @@ def _tile_of(file: TileFile, line: Line, header: Header | None, number: int) -> 
 def _refuse_misspelled_setting(line: Line) -> None:
     """`rotat: true` would otherwise read as a square with edges t, r, u and e."""
     key, value = line.setting() or ("", "")
-    close = key and difflib.get_close_matches(key[:40], SETTINGS, cutoff=0.7)
-    if close or (key and value.casefold() in ("true", "none")):
+    if key and (_is_near_a_setting(key) or value.casefold() in ("true", "none")):
         raise line.error(unknown("setting", key, SETTINGS))
+
+
+def _is_near_a_setting(word: str) -> bool:
+    return bool(difflib.get_close_matches(word[:40].casefold(), SETTINGS, cutoff=0.7))
 
 
 def _check_one_set(file: TileFile) -> None:

@@ -173,7 +173,7 @@ def _segments(word: str, name: str) -> list[Segment]:
     if not _SEGMENTS.fullmatch(word):
         raise InputError(
             f"{quoted(word)} after the edges of tile {quoted(name)} is not a segment such as 16, "
-            "3h or 4t; labels that are words go in [brackets], and a comment starts with #"
+            "3h or 4t; labels that are words go in [brackets], and a comment starts with '# '"
         )
     return [
         Segment(

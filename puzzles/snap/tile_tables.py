@@ -9,6 +9,7 @@ from tabletop.puzzles.snap.tile_lines import (
     build_tile,
     count_edges,
     follows_edges,
+    is_lone_label,
     is_packed,
     named_tile,
     tile_as_typed,
@@ -18,7 +19,12 @@ from tabletop.puzzles.snap.tiles import BLANK, SHAPES, Tile
 from tabletop.puzzles.text import Line, parse_yes_no
 
 _MOST_COLUMNS = 100
-_SIDES = {"T": "top|north|up", "R": "right|east", "B": "bottom|south|down", "L": "left|west"}
+_SIDES = {
+    "T": "top|north|up|oben|haut|arriba|boven",
+    "R": "right|east|rechts|droite|derecha",
+    "B": "bottom|south|down|unten|bas|abajo|onder",
+    "L": "left|west|links|gauche|izquierda",
+}
 _ROLES = {
     "name": r"(tile|piece|card) ?(name|id|no|number)?|name|id|no|nr|number",
     "edges": r"(edge|side|connection|colou?r|label)s?( clockwise)?",
@@ -79,6 +85,18 @@ def header_of(line: Line) -> Header | None:
     return None
 
 
+def implied_header(rows: Sequence[Line]) -> Header | None:
+    """The columns of a table that has a name, then one edge in each, with blanks left empty."""
+    sides = max(len(row.cells) for row in rows) - 1
+    labels = [cell for row in rows for cell in row.cells[1:] if cell.casefold() != "tiger"]
+    if sides not in SHAPES or "" not in labels or not all(row.cells[0] for row in rows):
+        return None
+    if any(label and (follows_edges(label) or not is_lone_label(label)) for label in labels):
+        return None
+    columns = ("name", *"123456"[:sides])
+    return Header(columns, columns)
+
+
 def cells_of(line: Line) -> Sequence[str]:
     """A line's cells, also when settings outnumber the rows and the file is not seen as a table."""
     if len(line.cells) == 1 and not re.search(r'[\["]', line.text):
@@ -91,8 +109,10 @@ def cells_of(line: Line) -> Sequence[str]:
 def tile_of_row(line: Line, header: Header | None, number: int) -> Tile:
     """The tile of a line or a row. Under a header with no names, it is named by `number`."""
     cells = cells_of(line)
+    if header and len(cells) == 1 and _has_a_word_for_each_column(line, header):
+        cells = words_of(line.text)
     if header and len(cells) > 1:
-        return _under_header(cells, header, number)
+        return _under_header(cells, max(len(cells), line.width), header, number)
     while len(cells) > 1 and not cells[0]:
         cells = cells[1:]
     name, *rest = cells
@@ -108,7 +128,14 @@ def tile_of_row(line: Line, header: Header | None, number: int) -> Tile:
     return build_tile(name, spread[:count], spread[count:])
 
 
-def _under_header(cells: Sequence[str], header: Header, number: int) -> Tile:
+def _has_a_word_for_each_column(line: Line, header: Header) -> bool:
+    words = words_of(line.text)
+    if len(words) != len(header.roles) or re.search(r'[\["]', line.text):
+        return False
+    return bool(header.edge_columns) and all(is_lone_label(words[i]) for i in header.edge_columns)
+
+
+def _under_header(cells: Sequence[str], width: int, header: Header, number: int) -> Tile:
     def column(*roles: str) -> list[str]:
         return [cell for cell, role in zip(padded, header.roles, strict=False) if role in roles]
 
@@ -122,6 +149,9 @@ def _under_header(cells: Sequence[str], header: Header, number: int) -> Tile:
     labels = [padded[index] for index in header.edge_columns]
     if "tiger" in map(str.casefold, labels) and sum(map(bool, labels)) == 1:
         labels, after = [""] * len(labels), after + " tiger"
+    elif all(cells) and "tiger" not in after:
+        # A row that just stops has lost an edge; one that has blanks leaves cells empty for them.
+        labels = [padded[index] for index in header.edge_columns if index < width]
     return build_tile(names[0], [label or BLANK for label in labels], words_of(after))
 
 

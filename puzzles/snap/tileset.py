@@ -9,8 +9,10 @@ from typing import TypeVar
 from tabletop.puzzles.errors import InputError, quoted
 from tabletop.puzzles.snap import layouts
 from tabletop.puzzles.snap.edge_order import CLOCKWISE, parse_edge_order, reordered, side_words
+from tabletop.puzzles.snap.labels import SPOKEN
 from tabletop.puzzles.snap.matching import guess_match, parse_match, speller
 from tabletop.puzzles.snap.puzzle import (
+    Join,
     Layout,
     Match,
     Puzzle,
@@ -23,11 +25,16 @@ from tabletop.puzzles.snap.puzzle import (
 )
 from tabletop.puzzles.snap.tile_files import TileFile, parse_tile_file
 from tabletop.puzzles.snap.tile_lines import check_label, tile_line
-from tabletop.puzzles.snap.tiles import BLANK, Placement, segment_fault
+from tabletop.puzzles.snap.tiles import Placement, segment_fault
 from tabletop.puzzles.snap.typos import likely_typos
-from tabletop.puzzles.text import Document, FilePath, as_typed, parse_yes_no, read_document
+from tabletop.puzzles.text import Document, FilePath, Line, as_typed, parse_yes_no, read_document
 
 T = TypeVar("T")
+
+_BORDER_WORDS: dict[str, str | None] = {
+    **dict.fromkeys(("none", "no", "off", "false", "any")),
+    **{word: label for label, word in SPOKEN.items()},
+}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -59,19 +66,8 @@ class Reading:
     """Likely typos."""
     edge_order: str | None = None
     """For a piece list that does not name its sides, the order that it was read in."""
-    size_is_assumed: bool = False
     pinned: tuple[Placement, ...] = ()
     """Those of the puzzle's givens that the file itself has."""
-
-    def sized_for(self, layout: Layout) -> "Reading":
-        """This reading on the layout's rectangle, if the set left its own size open."""
-        old, new = (self.puzzle.width, self.puzzle.height), (layout.width, layout.height)
-        if not self.size_is_assumed or old == new or math.prod(old) != math.prod(new):
-            return self
-        notes = [note for note in self.notes if note != _size_note(*old)]
-        notes.append(f"The size, {layout.width}x{layout.height}, is taken from the layout.")
-        puzzle = replace(self.puzzle, width=layout.width, height=layout.height)
-        return replace(self, puzzle=puzzle, notes=tuple(notes), size_is_assumed=False)
 
 
 def read_puzzle(
@@ -89,12 +85,16 @@ def parse_puzzle(
 ) -> Reading:
     """The same as `read_puzzle`, from the text itself."""
     document = Document(text) if isinstance(text, str) else text
-    overrides = overrides or Overrides()
-    try:
-        reading = _Reader(parse_tile_file(document), overrides, lenient).reading()
-    except InputError as error:
-        raise error.within(document.source) from None
-    return reading if overrides.given is None else _with_given(reading, overrides.given)
+    return _read(document, overrides or Overrides(), lenient, None)[0]
+
+
+def read_puzzle_and_layout(
+    path: FilePath, layout_path: FilePath, overrides: Overrides
+) -> tuple[Reading, Layout]:
+    """A puzzle and a layout of it, whose size serves when the set states none."""
+    reading, layout = _read(read_document(path), overrides, False, read_document(layout_path))
+    assert layout is not None
+    return reading, layout
 
 
 def built_in_set() -> Puzzle:
@@ -119,20 +119,27 @@ def puzzle_text(puzzle: Puzzle) -> str:
     return "\n".join([*lines, *map(tile_line, puzzle.tiles)]) + "\n"
 
 
-def _size_note(width: int, height: int) -> str:
-    return f"No size is stated, so it is the squarest that the tiles fill, {width}x{height}."
-
-
-def _with_given(reading: Reading, path: FilePath) -> Reading:
-    document = read_document(path)
-    layout = layouts.parse_layout(document, reading.puzzle)
-    reading = reading.sized_for(layout)
-    laid = {placement.tile for placement in layout.placements}
-    kept = tuple(placement for placement in reading.pinned if placement.tile not in laid)
+def _read(
+    document: Document, overrides: Overrides, lenient: bool, layout_file: Document | None
+) -> tuple[Reading, Layout | None]:
+    given_file = None if overrides.given is None else read_document(overrides.given)
     try:
-        puzzle = replace(reading.puzzle, given=kept + layout.placements)
+        reader = _Reader(parse_tile_file(document), overrides, lenient)
+        given = reader.layout(given_file) if given_file else None
+        layout = reader.layout(layout_file) if layout_file else None
+        reading = reader.reading()
     except InputError as error:
         raise error.within(document.source) from None
+    try:
+        return (_with_given(reading, given) if given else reading), layout
+    except InputError as error:
+        raise error.within(given_file.source if given_file else "") from None
+
+
+def _with_given(reading: Reading, layout: Layout) -> Reading:
+    laid = {placement.tile for placement in layout.placements}
+    kept = tuple(placement for placement in reading.pinned if placement.tile not in laid)
+    puzzle = replace(reading.puzzle, given=kept + layout.placements)
     pinned = tuple(placement for placement in reading.pinned if placement in puzzle.given)
     return replace(reading, puzzle=puzzle, pinned=pinned)
 
@@ -147,9 +154,24 @@ class _Reader:
         self._tiles = tuple(file.tiles)
         self._notes = list(file.notes)
         self._warnings: list[str] = []
+        check_set(self._tiles)
+        self._size = self._stated_size()
+
+    def layout(self, document: Document) -> Layout:
+        """A layout of these tiles. The first that states a size gives it to a set with none."""
+        size, placements = layouts.parse_placements(document, layouts.Names(self._tiles))
+        fills = size and math.prod(size) == cells_covered(self._tiles)
+        if size and fills and not (self._size or self._file.pinned):
+            self._size = size
+            self._notes.append(f"The size, {size[0]}x{size[1]}, is taken from the layout.")
+        width, height = self._size or self._squarest_size()
+        if size and size != (width, height):
+            self._warnings.append(
+                f"The layout says {size[0]}x{size[1]}, but it is laid on {width}x{height}."
+            )
+        return Layout(width, height, tuple(placements))
 
     def reading(self) -> Reading:
-        check_set(self._tiles)
         order = self._put_edges_clockwise()
         match = self._match()
         spell = speller(self._labels(), match)
@@ -157,17 +179,24 @@ class _Reader:
         whole = self._yes_or_no("whole-dragons", self._overrides.whole_dragons, default=False)
         rotate = self._yes_or_no("rotate", self._overrides.rotate, default=True)
         self._check_tiles(match, whole)
-        stated_size = self._stated_size()
-        width, height = stated_size or self._squarest_size()
+        width, height = self._size or self._squarest_size()
+        if self._size is None:
+            self._notes.append(
+                f"No size is stated, so it is the squarest that the tiles fill, {width}x{height}."
+            )
         puzzle = Puzzle(self._tiles, width, height, rotate=rotate, whole_dragons=whole, match=match)
         border = self._border(puzzle)
-        puzzle = self._with_pins_and_joins(replace(puzzle, border=border and spell(border)))
+        puzzle = replace(
+            puzzle,
+            border=border and spell(border),
+            given=self._given(puzzle),
+            forbidden=self._forbidden(puzzle),
+        )
         return Reading(
             puzzle,
             tuple(self._notes),
             (*self._warnings, *likely_typos(puzzle)),
             edge_order=order if self._file.is_piece_list and not self._file.header_order else None,
-            size_is_assumed=stated_size is None and not self._file.pinned,
             pinned=puzzle.given,
         )
 
@@ -240,18 +269,14 @@ class _Reader:
     def _squarest_size(self) -> tuple[int, int]:
         cells = cells_covered(self._tiles)
         height = next(side for side in range(math.isqrt(cells), 0, -1) if cells % side == 0)
-        self._notes.append(_size_note(cells // height, height))
         return cells // height, height
 
     def _border(self, puzzle: Puzzle) -> str | None:
-        stated = self._overrides.border
-        if stated is None:
-            stated = self._setting("border", str)
-        if stated is not None:
-            label = as_typed(stated).strip(" []")
-            check_label(label)
-            words = {"none": None, "blank": BLANK}
-            return label if label in self._labels() else words.get(label.casefold(), label)
+        option = self._overrides.border
+        label = self._setting("border", _parse_label) if option is None else _parse_label(option)
+        if label is not None:
+            shown = label.casefold() in map(str.casefold, self._labels())
+            return label if shown else _BORDER_WORDS.get(label.casefold(), label)
         rim, zeros = 2 * (puzzle.width + puzzle.height), self._labels().count("0")
         figures = f"There are {zeros} zeros for {rim} rim edges"
         if puzzle.rotate and zeros == rim and self._file.is_piece_list:
@@ -262,7 +287,7 @@ class _Reader:
             self._notes.append(f"{figures}; if 0 is the border, add --border 0.")
         return None
 
-    def _with_pins_and_joins(self, puzzle: Puzzle) -> Puzzle:
+    def _given(self, puzzle: Puzzle) -> tuple[Placement, ...]:
         names = layouts.Names(puzzle.tiles)
         given = {
             puzzle.tiles[i].name: Placement(
@@ -278,16 +303,20 @@ class _Reader:
                 check_given(placement, puzzle.tile_named)
                 if given.setdefault(placement.tile, placement) != placement:
                     raise InputError(f"tile {quoted(placement.tile)} is given in two places")
+        return tuple(given.values())
+
+    def _forbidden(self, puzzle: Puzzle) -> tuple[Join, ...]:
+        names = layouts.Names(puzzle.tiles)
+        options = [(Line(text, (), "--forbid", ""), text) for text in self._overrides.forbid]
         joins = []
-        typed = [
-            (line.source, line.place, text) for line, text in self._file.settings.get("forbid", [])
-        ]
-        for source, place, text in typed + [
-            ("--forbid", "", text) for text in self._overrides.forbid
-        ]:
-            try:
+        for line, text in self._file.settings.get("forbid", []) + options:
+            with line.blamed():
                 joins.append(layouts.parse_join(text, names))
                 check_join(joins[-1], puzzle.tile_named)
-            except InputError as error:
-                raise error.within(source, place) from None
-        return replace(puzzle, given=tuple(given.values()), forbidden=tuple(dict.fromkeys(joins)))
+        return tuple(dict.fromkeys(joins))
+
+
+def _parse_label(text: str) -> str:
+    label = as_typed(text).strip(" []")
+    check_label(label)
+    return label

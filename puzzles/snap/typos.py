@@ -1,18 +1,20 @@
 """What in a set looks like a slip of the hand."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 
 from tabletop.puzzles.errors import quoted
 from tabletop.puzzles.snap.puzzle import Puzzle
-from tabletop.puzzles.snap.tiles import is_signed
+from tabletop.puzzles.snap.tiles import BLANK, color_of, is_signed
 
 _MOST_OF_A_KIND = 6
+_MARK_OF_A_HALF = re.compile(r"^[+-]|['*]$|(?<=.)[_/.-]?(head|tail|top|bottom)$", re.IGNORECASE)
 
 
 def likely_typos(puzzle: Puzzle) -> list[str]:
-    """Labels that occur once, lack a sign that they have elsewhere, or cannot pair up."""
+    """Labels that occur once, lack a sign that they have elsewhere, or have nothing to meet."""
     counts = Counter(label for tile in puzzle.tiles for label in tile.edges)
     first_use: dict[str, str] = {}
     for tile in puzzle.tiles:
@@ -23,6 +25,8 @@ def likely_typos(puzzle: Puzzle) -> list[str]:
         _lone_labels(puzzle, counts, first_use),
         _missing_signs(puzzle, counts, first_use),
         _unpaired_labels(puzzle, counts),
+        _unsigned_halves(puzzle, counts),
+        _blanks_by_another_name(puzzle),
     ):
         warnings += islice(kind, _MOST_OF_A_KIND)
         if more := sum(1 for _ in kind):
@@ -46,6 +50,26 @@ def _missing_signs(
                 f"The label {quoted(label)} is used both without a sign ({first_use[label]}) and "
                 f"with one ({first_use[signed[0]]}); the two never match."
             )
+
+
+def _unsigned_halves(puzzle: Puzzle, counts: Counter[str]) -> Iterator[str]:
+    """`+R` and `-R`, or `cat_head` and `cat_tail`, were surely meant to meet."""
+    first_with_stem: dict[str, str] = {}
+    for label in counts:
+        if stem := _MARK_OF_A_HALF.sub("", label):
+            other = first_with_stem.setdefault(stem, label)
+            if other != label and puzzle.mate(label) == label and not stem.isdigit():
+                yield (
+                    f"The labels {quoted(other)} and {quoted(label)} do not meet; if they should, "
+                    f"write {quoted(stem + '+')} and {quoted(stem + '-')}."
+                )
+
+
+def _blanks_by_another_name(puzzle: Puzzle) -> Iterator[str]:
+    shown = {color_of(label) for tile in puzzle.tiles for label in tile.edges}
+    for label in ("_", "·", "-"):
+        if {label, BLANK} <= shown:
+            yield f"The label {quoted(label)} does not meet a blank or a tiger; a blank is '.'."
 
 
 def _unpaired_labels(puzzle: Puzzle, counts: Counter[str]) -> Iterator[str]:

@@ -29,6 +29,7 @@ JSON = json.dumps(layout_fields(LAYOUT) | {"status": "solved", "seconds": 0.1})
         layout_text(LAYOUT),
         "a1 0 0 90\r\n\r\nBIG Ö  1  0  270°  # last",
         "given: A1 0,0 90\ngiven: Big Ö 1,0 270",
+        "size,2,2\n#3 0 0 0\nA1,0,0,90\nBig Ö,1,0,270",
         "So far\nA1;0;0;90\nBig Ö;1.0;0;270",
         "Tiles on 3 May 2024,,,\nTile,X,Y,Rotation\nA1,0,0,90\nBig Ö,1,0,270",
         "row\tcolumn\tnote\tturn\tname\n0\t0\t\t90\tA1\n0\t1\tsure\t270\tBig Ö",

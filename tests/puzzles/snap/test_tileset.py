@@ -44,6 +44,8 @@ def puzzle_of(text, **overrides):
         "Segments\tNotes\tEdges\tID\n16 3h 4t\tbent\tR.GY.R\tA1\n\t\t..RR..\tA2\n\t\ttiger\tT1\n",
         "tile,1,2,3,4,5,6,segments\nA1,R,,G,Y,,R,16 3h 4t\nA2,,,R,R,,,\nT1,tiger,,,,,,\n",
         "name,e1,e2,e3,e4,e5,e6,segments,tiger\nA1,R,,G,Y,,R,16 3h 4t,no\nA2,,,R,R\nT1,,,,,,,,yes",
+        "A1,R,,G,Y,,R,16 3h 4t\nA2,,,R,R,.,.\nT1,tiger\n",
+        "#3 colors\n#1 RRRRRR\nA1 R.GY.R 16 3h 4t #1\nA2 ..RR.. #2\nT1 tiger\n",
         "A1 [R, ., G, Y, ., R] 16 3h 4t\nA2 [., ., R, R, ., .]\nT1 tiger\n",
     ],
 )
@@ -78,6 +80,13 @@ def test_whatever_is_skipped_or_assumed_is_noted():
         "ID N S W E\na R Y B G\nb G Y R G\n",
         "ID,Top,Right,Bottom,Left\na,R,G,Y,B\nb,G,G,Y,R\nTotal,0,0,0,0\n",
         "edge-order: tblr\na RYBG\nb GYRG\n",
+        "edge order TBLR\na RYBG\nb GYRG\n",
+        "N S W E\na RYBG\nb GYRG\n",
+        "#,Left,Top,Right,Bottom\r\na,B,R,G,Y\r\nb,R,G,G,Y\r\n",
+        "#\tName\tLeft\tTop\tRight\tBottom\n1\ta\tB\tR\tG\tY\n2\tb\tR\tG\tG\tY\n",
+        "#\tleft\ttop\tright\tbottom\tis not the order\na\tR\tG\tY\tB\nb\tG\tG\tY\tR\n",
+        "top right bottom left name\nR G Y B a\nG G Y R b\n",
+        "Nr;Links;Oben;Rechts;Unten\na;B;R;G;Y\nb;R;G;G;Y\n",
         "Nom;Haut;Droite;Bas;Gauche\na;R;G;Y;B\nb;G;G;Y;R\n",
     ],
 )
@@ -115,7 +124,12 @@ def test_sides_follow_their_header(text):
         ("A1,R.GY.R\nname,edges\nA2,R.GY.R", "line 1: this looks like a tile"),
         ("match: halves\na [1a 1b 1a 1b]\nb [1a 1b 1a 1c]", "line 3: '1c' is a third half"),
         ("ID,Top,Right,Bottom\nA,1,2,3", "line 1: this header names 3 edges"),
-        ("border: R G\n" + TILES, "a label is one word"),
+        ("border: R G\n" + TILES, "line 1: a label is one word"),
+        ("first BBB\n" + SQUARES, "line 1: tile 'first' has 3 edges"),
+        ("A1 R G Y\nA2 G G Y", "line 1: tile 'A1' has 3 edges"),
+        ("name,top,right,bottom,left\na,1,2,3\nb,1,2,3,4", "line 2: tile 'a' has 3 edges"),
+        ("1,2,3,4\n1,,3,4\n1,2,3,4", "line 2: a piece has four values"),
+        ("no-rotate\n" + SQUARES, "line 1: unknown setting 'no-rotate'"),
         ('{"tiles": []}', "this is JSON"),
         pytest.param("".join(f"t{n} RRRR\n" for n in range(2501)), "limit of 2,500", id="tiles"),
         pytest.param("".join(f"t{n} RRRR\n" for n in range(211)), "limit of 200", id="board"),
@@ -125,6 +139,36 @@ def test_bad_input_names_its_line(text, message):
     with pytest.raises(InputError) as caught:
         parse_puzzle(text)
     assert message in str(caught.value)
+
+
+@pytest.mark.parametrize(
+    ("text", "edges"),
+    [
+        ("A B C D\nE F G H", ["ABCD", "EFGH"]),
+        ("AAAA\nBBBB", ["AAAA", "BBBB"]),
+        ("R+ G- Y+ B-\nR- G+ Y- B+", ["R+G-Y+B-", "R-G+Y-B+"]),
+        ("match: case\nTom Abcd\nAnn aBCD", ["Abcd", "aBCD"]),
+        ("Test\nAAAA", ["AAAA"]),
+        ("My four letter set\nA B C D\nD C B A", ["ABCD", "DCBA"]),
+        ("T,B,L,R\n1,2,3,4", ["1423"]),
+        ("A1,R,,G,Y,,\nA2,,,R,R,,G", ["R.GY..", "..RR.G"]),
+        ("top,right,bottom,left\nR,G,,Y\nR,G,G,\nR,G,G,Y", ["RG.Y", "RGG.", "RGGY"]),
+        ("A1 112211 1256 34\nA2 112211 1256 34", ["112211", "112211"]),
+        ("#1 RRGG\n#2 GGRR", ["RRGG", "GGRR"]),
+        ("0 1 2 0 #1\n#0 1 1 0\n0 0 2 1 #2", ["0120", "0021"]),
+    ],
+)
+def test_no_tile_is_lost_and_none_is_made_up(text, edges):
+    assert ["".join(tile.edges) for tile in puzzle_of(text).tiles] == edges
+
+
+def test_a_size_taken_from_a_layout_decides_the_border(tmp_path):
+    (tmp_path / "given").write_text("size: 4x1")
+    row = "0100\n0201\n0302\n0003"
+    assert puzzle_of(row).border is None
+    assert puzzle_of(row, given=tmp_path / "given").border == "0"
+    stated = parse_puzzle("2 2\n" + row, Overrides(given=tmp_path / "given"))
+    assert stated.warnings[0] == "The layout says 4x1, but it is laid on 2x2."
 
 
 def test_options_override_settings(tmp_path):
@@ -149,7 +193,8 @@ def test_options_override_settings(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("typed", "label"), [("r", "R"), (".", "."), ("blank", "."), ("NONE", None)]
+    ("typed", "label"),
+    [("r", "R"), (".", "."), ("blank", "."), ("NONE", None), ("no", None), ("Red", "R")],
 )
 def test_border_spellings(typed, label):
     assert puzzle_of(f"border: {typed}\n{TILES}").border == label
@@ -159,6 +204,7 @@ def test_border_spellings(typed, label):
     ("tiles", "mode", "label", "mate"),
     [
         ("a AbBc\nb aCCb", "case", "A", "a"),
+        ("a [Cat cat Dog dog]", "case", "Cat", "cat"),
         ("a [1a 2b 1b 2a]\nb [1a 2b 1b 2a]", "halves", "2b", "2a"),
         ("a [RH GT RT GH]\nb [RH GT rt GH]", "halves", "RH", "RT"),
     ],
@@ -179,6 +225,12 @@ def test_these_are_never_in_doubt(tiles):
     assert puzzle_of(tiles).match == "same"
 
 
+def test_numbers_are_halves_when_the_set_says_so_and_has_no_others():
+    numbers = puzzle_of("match: halves\na [01 02 11 12]\nb [0 21 01 02]")
+    assert list(map(numbers.mate, ["01", "12", "0", "21"])) == ["02", "11", "0", "21?"]
+    assert puzzle_of("match: halves\na [1a 1b 17 17]").mate("17") == "17"
+
+
 def test_halves_ignore_letter_case():
     assert puzzle_of("match: halves\na [CatH catT CATH catt]").mate("CatH") == "CatT"
 
@@ -189,6 +241,9 @@ def test_halves_ignore_letter_case():
         ("a RGRG\nb GRGQ", ["'Q' occurs only once (tile b, edge 4)"]),
         ("a R+R-R+R-\nb R+R-RR", ["'R' is used both without a sign (tile b, edge 3)"]),
         ("a RRRG\nb GGRR", []),
+        ("a [+R -R +R -R]", ["write 'R+' and 'R-'"]),
+        ("a [cat_head cat_tail cat_head cat_tail]", ["write 'cat+' and 'cat-'"]),
+        ("a R_RR_R\nT tiger", ["'_' does not meet a blank or a tiger"]),
         ("border: R\na RRRG\nb GGRR", ["only 5 show the border", "'G' occurs 3 times"]),
         ("border: .\na ...R+\nb ...R+", ["'R+' occurs 2 times off the rim and its match 0"]),
         ("border: .\na ...R+\nb ...R-", []),
