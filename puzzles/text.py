@@ -41,8 +41,8 @@ _AS_TYPED = str.maketrans(
 # Normalizing takes quadratic time on a long run of accents, so such a run is cut up.
 _LONG_RUN = re.compile(r"([^\x00-\x7f]{400})")
 _LINE_END = re.compile("\r*\n|[\r\x85\u2028\u2029]")
-# "#2" is part of a name, as in "train 3 #2".
-_COMMENT = re.compile(r'(?:^"?|\s)#(?!\d)')
+# "#2" is part of a name, as in "train 3 #2", and "#N/A" is a cell that a spreadsheet spoiled.
+_COMMENT = re.compile(r'(?:^"?|\s)#(?!\d|N/A|DIV/0|NAME\?|(?:REF|VALUE|NUM|NULL|ERROR)!)')
 _SEPARATOR_NOTE = re.compile(r'"?sep=.?"?', re.IGNORECASE)
 _SETTING = re.compile(r"([^\W\d][\w -]*?) ?[:=] ?(.*)")
 _INTEGER = re.compile(rf"([+-]?\d{{1,{MAX_DIGITS}}})(?:\.0+)?")

@@ -203,7 +203,7 @@ def _from_lines(document: Document, names: Names) -> Stated:
 
 def _is_comment(line: Line, names: Names) -> bool:
     """`#3 0 0 90` is tile 3 commented out, unless the set has a tile of that name."""
-    return line.text.startswith("#") and not _starts_with_a_tile(line, names)
+    return bool(re.match(r"#\d", line.text)) and not _starts_with_a_tile(line, names)
 
 
 def _starts_with_a_tile(line: Line, names: Names) -> bool:

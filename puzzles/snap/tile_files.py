@@ -3,7 +3,6 @@
 import difflib
 import re
 from collections import Counter
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import takewhile
 
@@ -12,7 +11,13 @@ from tabletop.puzzles.limits import MAX_TILES, check_limit
 from tabletop.puzzles.snap import piece_lists, titles
 from tabletop.puzzles.snap.edge_order import named_edge_order
 from tabletop.puzzles.snap.tile_lines import SETTINGS, words_of
-from tabletop.puzzles.snap.tile_tables import Header, header_of, implied_header, tile_of_row
+from tabletop.puzzles.snap.tile_tables import (
+    Header,
+    header_of,
+    implied_header,
+    tile_of_row,
+    with_number_heading,
+)
 from tabletop.puzzles.snap.tiles import BLANK, SHAPES, Tile
 from tabletop.puzzles.text import Document, Line
 
@@ -23,8 +28,8 @@ _LONGEST_ROW = 2_000
 _BARE_SETTING = re.compile(
     f"({'|'.join(SETTINGS).replace('-', '[ _-]')})(?: (.*))?", re.IGNORECASE | re.ASCII
 )
+_NUMBERED = re.compile(r"#\d")
 _LAST_NUMBER = re.compile(r" #\d+$")
-_NUMBER_HEADING = re.compile(r'^"?#"?(?=(([,;\t]).*)\n(.*))', re.MULTILINE)
 
 Setting = tuple[Line, str]
 """A line, and the value that it gives."""
@@ -54,56 +59,35 @@ def parse_tile_file(document: Document) -> TileFile:
         kind = "JSON" if document.is_json else "XML"
         raise InputError(f"this is {kind}, not a tile set with one tile a line")
     file = TileFile()
-    text = _NUMBER_HEADING.sub(_heading, document.text, count=_MOST_TITLES)
-    lines = replace(document, text=text).lines("\t;,")
+    lines = with_number_heading(document).lines("\t;,")
     rows = _without_numbered_comments(file, [row for row in lines if not _take_setting(file, row)])
-    if len(rows) > MAX_TILES + 2 * _MOST_TITLES:
-        check_limit(len(rows), MAX_TILES, "tiles")
-    for line in rows:
-        with line.blamed():
-            check_limit(len(line.text), _LONGEST_ROW, "characters in a row")
+    _check_limits(rows)
     header, rows = _take_header(file, rows)
     file.is_piece_list = not (header and "name" in header.roles) and piece_lists.is_piece_list(rows)
     if header is None:
-        settings = {line.place for found in file.settings.values() for line, _ in found}
-        top = takewhile(lambda line: line.place not in settings, lines[:_MOST_TITLES])
-        rows = _without_titles(file, rows, {line.place for line in top})
+        rows = _without_titles(file, rows, lines)
     size_row = rows.pop(0) if rows and piece_lists.is_size_header(rows[0]) else None
-    if not rows:
-        raise InputError("there are no tiles; a tile is a line such as A1 R.GY.R")
-    if not (header or file.is_piece_list):
-        header = implied_header(rows)
-    for number, line in enumerate(rows, 1):
-        with line.blamed():
-            file.tiles.append(_tile_of(file, line, header, number))
-        if file.is_piece_list and line.text.endswith(piece_lists.PIN):
-            file.pinned.append(number - 1)
-    file.lines = rows
+    _take_tiles(file, rows, header)
     if size_row and (size := piece_lists.size_of_header(size_row, len(rows))):
         file.settings.setdefault("size", [(size_row, f"{size[0]}x{size[1]}")])
     _check_one_set(file)
     return file
 
 
-def _heading(found: re.Match[str]) -> str:
-    """`#` is no comment where it heads the first column of a table."""
-    others, separator, next_row = found.groups()
-    if others.count(separator) != next_row.count(separator):
-        return found[0]
-    cells = ("", *(cell.strip(' "\r') for cell in others[1:].split(separator)))
-    with suppress(InputError):
-        header = header_of(Line(" ".join(cells), cells, "", ""))
-        if header:
-            return '""' if "name" in header.roles else "name"
-    return found[0]
+def _check_limits(rows: list[Line]) -> None:
+    if len(rows) > MAX_TILES + 2 * _MOST_TITLES:
+        check_limit(len(rows), MAX_TILES, "tiles")
+    for line in rows:
+        with line.blamed():
+            check_limit(len(line.text), _LONGEST_ROW, "characters in a row")
 
 
 def _without_numbered_comments(file: TileFile, rows: list[Line]) -> list[Line]:
     """The shared reader keeps `#2`, as part of a name. Unless the tiles are so named, it is not."""
-    numbered = [row for row in rows if row.text.startswith("#")]
+    numbered = [row for row in rows if _NUMBERED.match(row.text)]
     if numbered and 2 * len(numbered) <= len(rows):
         file.notes += [_read_as(row, "a comment") for row in numbered[:_MOST_TITLES]]
-        rows = [row for row in rows if not row.text.startswith("#")]
+        rows = [row for row in rows if not _NUMBERED.match(row.text)]
     return [_without_last_number(row) for row in rows]
 
 
@@ -147,8 +131,11 @@ def _take_header(file: TileFile, rows: list[Line]) -> tuple[Header | None, list[
     return None, rows
 
 
-def _without_titles(file: TileFile, rows: list[Line], top: set[str]) -> list[Line]:
-    """Prose on the `top` lines is a title. It is always noted, in case it was meant as a tile."""
+def _without_titles(file: TileFile, rows: list[Line], lines: list[Line]) -> list[Line]:
+    """Prose above all else is a title. It is always noted, in case it was meant as a tile."""
+    settings = {line.place for found in file.settings.values() for line, _ in found}
+    places = (line.place for line in lines[:_MOST_TITLES])
+    top = set(takewhile(lambda place: place not in settings, places))
     is_title = titles.is_title_of_pieces if file.is_piece_list else titles.is_title_of_tiles
     while len(rows) > 1 and rows[0].place in top:
         line, rest = rows[0], rows[1:]
@@ -167,6 +154,19 @@ def _without_titles(file: TileFile, rows: list[Line], top: set[str]) -> list[Lin
 
 def _read_as(line: Line, kind: str) -> str:
     return f"{line.place.capitalize()}, {quoted(line.text)}, is read as {kind}."
+
+
+def _take_tiles(file: TileFile, rows: list[Line], header: Header | None) -> None:
+    if not rows:
+        raise InputError("there are no tiles; a tile is a line such as A1 R.GY.R")
+    if not (header or file.is_piece_list):
+        header = implied_header(rows)
+    file.lines = rows
+    for number, line in enumerate(rows, 1):
+        with line.blamed():
+            file.tiles.append(_tile_of(file, line, header, number))
+        if file.is_piece_list and line.text.endswith(piece_lists.PIN):
+            file.pinned.append(number - 1)
 
 
 def _tile_of(file: TileFile, line: Line, header: Header | None, number: int) -> Tile:

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
+from tabletop.puzzles.errors import InputError
 from tabletop.puzzles.snap.edge_order import CLOCKWISE
 from tabletop.puzzles.snap.tile_lines import (
     build_tile,
@@ -16,9 +18,11 @@ from tabletop.puzzles.snap.tile_lines import (
     words_of,
 )
 from tabletop.puzzles.snap.tiles import BLANK, SHAPES, Tile
-from tabletop.puzzles.text import Line, parse_yes_no
+from tabletop.puzzles.text import Document, Line, parse_yes_no
 
 _MOST_COLUMNS = 100
+_MOST_HEADINGS_TO_TRY = 10
+_NUMBER_HEADING = re.compile(r'^"?#"?(?=(([,;\t]).*)\n(.*))', re.MULTILINE)
 _SIDES = {
     "T": "top|north|up|oben|haut|arriba|boven",
     "R": "right|east|rechts|droite|derecha",
@@ -83,6 +87,24 @@ def header_of(line: Line) -> Header | None:
     if "name" in roles and (edges := sum(role in _SIDES or role.isdigit() for role in roles)) > 2:
         raise line.error(f"this header names {edges} edges; a domino has 6 and a square 4")
     return None
+
+
+def with_number_heading(document: Document) -> Document:
+    """`#` starts no comment where it heads the first column of a table."""
+    text = _NUMBER_HEADING.sub(_heading, document.text, count=_MOST_HEADINGS_TO_TRY)
+    return Document(text, document.source)
+
+
+def _heading(found: re.Match[str]) -> str:
+    others, separator, next_row = found.groups()
+    if others.count(separator) != next_row.count(separator):
+        return found[0]
+    cells = ("", *(cell.strip(' "\r') for cell in others[1:].split(separator)))
+    with suppress(InputError):
+        header = header_of(Line(" ".join(cells), cells, "", ""))
+        if header:
+            return '""' if "name" in header.roles else "name"
+    return found[0]
 
 
 def implied_header(rows: Sequence[Line]) -> Header | None:

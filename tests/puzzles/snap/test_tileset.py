@@ -129,6 +129,7 @@ def test_sides_follow_their_header(text):
         ("A1 R G Y\nA2 G G Y", "line 1: tile 'A1' has 3 edges"),
         ("name,top,right,bottom,left\na,1,2,3\nb,1,2,3,4", "line 2: tile 'a' has 3 edges"),
         ("1,2,3,4\n1,,3,4\n1,2,3,4", "line 2: a piece has four values"),
+        ("1,2,3,4\n#NAME?,2,3,4\n1,2,3,4", "unlike '#NAME?'"),
         ("no-rotate\n" + SQUARES, "line 1: unknown setting 'no-rotate'"),
         ('{"tiles": []}', "this is JSON"),
         pytest.param("".join(f"t{n} RRRR\n" for n in range(2501)), "limit of 2,500", id="tiles"),
