@@ -99,7 +99,11 @@ def _fitted(text: str, longest: int) -> str:
     if not has_unicode():
         encoding = sys.stdout.encoding or "ascii"
         text = text.encode(encoding, "replace").decode(encoding)
-    return text if cell_len(text) <= longest else set_cell_size(text, longest - 1) + "~"
+    if cell_len(text) <= longest:
+        return text
+    # Names that start alike differ at the end, and a title ends in its arrow.
+    kept = (longest - 1) // 3
+    return set_cell_size(text, kept) + "~" + set_cell_size(text[::-1], longest - 1 - kept)[::-1]
 
 
 def _name(tile: Tile) -> str:

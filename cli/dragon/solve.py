@@ -93,9 +93,11 @@ def _advice(reading: "Reading", result: Result["Layout"], order: str | None) -> 
     if result.status is Status.SOLVED:
         return _advice_on_solution(puzzle)
     if result.status is Status.UNKNOWN:
+        doubt = ["If the list has its sides in another order, give --edge-order."]
         return [
             "Nothing is proved. Try a longer --time-limit or another --seed.",
             "It also helps to place the tiles that you are sure of, with --given.",
+            *(doubt if reading.edge_order else []),
         ]
     if order:
         return [f"Run it again with --edge-order {order}."]

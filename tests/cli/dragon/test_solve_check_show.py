@@ -138,6 +138,13 @@ def test_names_stay_text(tmp_path, command):
     assert {"<b>&[red]", "<i>", "\\x1b[2J"} <= set(svg_texts(tmp_path / "out.svg"))
 
 
+def test_long_names_that_start_alike_stay_apart():
+    tiles = "".join(f'"The grand old dragon {n}" RRRR\n' for n in (41, 42))
+    picture = run("dragon", "solve", "-", stdin=tiles).stdout
+    assert "The ~dragon 41" in picture
+    assert "The ~dragon 42" in picture
+
+
 def test_generate_writes_a_set_a_sheet_and_a_solution(tmp_path):
     tiles, sheet, solution = (tmp_path / name for name in ("set", "sheet.svg", "solution"))
     design = ["--size", "4x3", "--colors", 1, "--tigers", 1, "--unique", "--seed", 5]
