@@ -20,7 +20,7 @@ from tabletop.puzzles.snap.games.turns import Pile, TableView, by_name, dragon_w
 from tabletop.puzzles.snap.games.values import parse_colors
 from tabletop.puzzles.snap.layouts import Names, parse_placement
 from tabletop.puzzles.snap.rules import GAMES
-from tabletop.puzzles.snap.tile_lines import words_of
+from tabletop.puzzles.snap.tile_lines import without_quotes, words_of
 from tabletop.puzzles.snap.tiles import Tile
 from tabletop.puzzles.text import Line, parse_integer
 
@@ -94,7 +94,8 @@ class _Entries:
 
 def _key_and_value(line: Line) -> tuple[str, str]:
     if found := _KEY.fullmatch(line.text):
-        return re.sub("[ _]", "-", found[1].casefold()), found[2]
+        # A spreadsheet quotes a cell that holds commas.
+        return re.sub("[ _]", "-", found[1].casefold()), without_quotes(found[2])
     if len(words_of(line.text)) >= 4 and _ENDS_IN_NUMBER.fullmatch(line.text):
         return "table", line.text
     if setting := line.setting():
@@ -124,7 +125,6 @@ class _Pool:
 
 
 def _tile_set(name: str, folder: Path) -> tuple[Tile, ...]:
-    name = name.strip('"')
     try:
         built_in = re.sub("[ _-]", "", name.casefold()) == _BUILT_IN.replace("-", "")
         return read_tiles(None if built_in else folder / name)

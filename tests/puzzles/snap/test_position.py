@@ -45,6 +45,7 @@ def test_a_position_gives_the_table_the_hand_and_the_rest(parse):
         SNAP.replace(": ", "\t").replace(" ", "\t"),
         SNAP.replace(": ", ";").replace(" ", ";"),
         SNAP.replace(": ", ",").replace(" ", ","),
+        SNAP.replace("hand: E T", 'hand,"E, T"'),
         SNAP.replace(" ", "\u00a0"),
         SNAP.replace("H 0 0 0", "table:\nh 0,0,0").replace("M 2", "table: M 2"),
         "# Friday\n\n" + SNAP.replace("E T", "e, t  # mine"),
