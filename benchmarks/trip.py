@@ -73,8 +73,9 @@ def shown(seconds):
     return f"{seconds:.3g} s" if math.isfinite(seconds) else "unproved"
 
 
-def row(name, quick, seconds):
+def row(name, quick, seconds, peer_trips):
     make, count, peer_count = JOBS[name]
+    peer_count = peer_trips or peer_count
     trips = [make(seed) for seed in range(1 if quick else count)]
     answers, times = timed(partial(by_engine, "search"), trips, seconds)
     cells = [name, proved(times), shown(statistics.median(times)), shown(max(times))]
@@ -85,7 +86,7 @@ def row(name, quick, seconds):
                 raise SystemExit(f"{name}: the search gives {ours}, a peer {theirs}")
         median = statistics.median(peer_times)
         ratio = median / statistics.median(times[:peer_count])
-        versus = f", {ratio:.0f}x" if 0 < ratio < math.inf else ""
+        versus = f", {float(f'{ratio:.2g}'):g}x" if 0 < ratio < math.inf else ""
         cells.append(f"{proved(peer_times)}, {shown(median)}{versus}")
     return cells
 
@@ -98,7 +99,8 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--quick", action="store_true", help="one trip a job, and a short limit")
     parser.add_argument("--job", action="append", choices=JOBS, help="only these")
-    parser.add_argument("--seconds", type=float, default=8, help="the limit for each trip")
+    parser.add_argument("--seconds", type=float, default=5, help="the limit for each trip")
+    parser.add_argument("--peer-trips", type=int, help="how many trips each peer is given")
     arguments = parser.parse_args()
     # Load both engines and every kernel before the clock starts.
     with_table(route(0, 2, 0), Budget(Settings()))
@@ -107,7 +109,8 @@ def main():
     print("| job | search proved | median | worst | CP-SAT | breadth-first |")
     print("|---|---|---|---|---|---|")
     for name in arguments.job or JOBS:
-        cells = row(name, arguments.quick, 1 if arguments.quick else arguments.seconds)
+        seconds = 1 if arguments.quick else arguments.seconds
+        cells = row(name, arguments.quick, seconds, arguments.peer_trips)
         print(f"| {' | '.join(cells)} |", flush=True)
 
 
