@@ -7,6 +7,7 @@ examples/conform_adapter.py. A first row for each game runs the same checks with
 import argparse
 import json
 import os
+import re
 import resource
 import shutil
 import subprocess
@@ -78,14 +79,20 @@ def referees_with(bug):
 
 
 def failing_test(game, python):
-    """The name of the first test that fails, or None."""
-    tests = [f"tests/puzzles/{name}" for name in TESTS[game]]
+    """The name of the first test that fails, or None. It must pass on the real referees."""
+    test = _first_failure(python, [f"tests/puzzles/{name}" for name in TESTS[game]])
+    if test and _first_failure([sys.executable], [test]):
+        raise RuntimeError(f"{test} fails with no bug planted")
+    return test and test.rpartition("::")[2]
+
+
+def _first_failure(python, tests):
     options = ["-x", "-q", "--tb=no", "-rf", "-p", "no:cacheprovider"]
     done = _run([*python, "-m", "pytest", *options, *tests])
-    failures = [line for line in done.stdout.splitlines() if line.startswith("FAILED")]
-    if done.returncode and not failures:
+    failure = re.search(r"^FAILED ([^\s\[]+)", done.stdout, re.MULTILINE)
+    if done.returncode and not failure:
         raise RuntimeError(f"the tests did not run:\n{done.stdout}{done.stderr}")
-    return failures[0].split()[1].rpartition("::")[2] if failures else None
+    return failure and failure[1]
 
 
 def conformance(game, program, seed):

@@ -11,7 +11,7 @@ from tabletop.puzzles.records import Record
 from tabletop.puzzles.sampling import Sampler
 from tabletop.puzzles.snap.deal import setup_of
 from tabletop.puzzles.snap.games.features import FEATURES, features_of_move, features_of_result
-from tabletop.puzzles.snap.games.sample_tiles import sample_tiles
+from tabletop.puzzles.snap.games.sample_tiles import sample_tiles, tiles_for_a_tie
 from tabletop.puzzles.snap.games.snap import HAND_SIZE
 from tabletop.puzzles.snap.games.table import offers
 from tabletop.puzzles.snap.games.turns import TableState
@@ -25,6 +25,7 @@ _PLAYERS = ("North", "East", "South", "West")
 _OPTION_CHANCE = 0.35
 _WHIM_CHANCE = 0.15
 _KEEP_CHANCE = 0.2
+_TIE_CHANCE = 0.3
 _MOVES_WEIGHED = 80
 _MISSES_OF_A_KIND = 3
 
@@ -42,7 +43,9 @@ class TableSampler(Sampler[TableMove]):
         has_hands = game.name == "snap" and not chosen["draw_one"]
         count = len(players) * (HAND_SIZE if has_hands else 1) + 1
         colors = rng.choice(("RGY", "GRY", "RGY", "YGR"))
-        setup = setup_of(game.name, sample_tiles(count, rng), colors[: len(players)])
+        for_a_tie = game.name == "dragon-parade" and rng.random() < _TIE_CHANCE
+        tiles = tiles_for_a_tie(rng) if for_a_tie else sample_tiles(count, rng)
+        setup = setup_of(game.name, tiles, colors[: len(players)])
         return Record(game.name, players, setup, game.options_type(**chosen))
 
     def steer(self, state: State[TableMove], rng: Random) -> TableMove:

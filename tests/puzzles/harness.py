@@ -21,7 +21,6 @@ from tabletop.puzzles.errors import IllegalMoveError
 from tabletop.puzzles.game import GAME_OVER
 from tabletop.puzzles.records import Record, check_record, parse_record
 from tabletop.puzzles.testing import Coverage, generate_cases, strategies
-from tabletop.puzzles.testing.generation import steered_game  # noqa: F401
 from tabletop.puzzles.typed_json import to_plain
 from tests.support import cases
 

@@ -53,6 +53,14 @@ def sample_tiles(at_least: int, rng: Random) -> list[Tile]:
     return [_tile(number, style, signs, rng) for number in range(1, count + 1)]
 
 
+def tiles_for_a_tie(rng: Random) -> list[Tile]:
+    """The ends of two red and two green dragons, and a few pieces to lengthen them."""
+    pieces = [(color, size) for color in "RG" for size in (1, 1, 1, 1, *[2] * rng.randint(1, 3))]
+    rng.shuffle(pieces)
+    styles = (_Style(color, 0, (size,), ((1, 1),), sizes=(size,)) for color, size in pieces)
+    return [_tile(number, style, ("",), rng) for number, style in enumerate(styles, 1)]
+
+
 def _tile(number: int, style: _Style, signs: tuple[str, ...], rng: Random) -> Tile:
     if rng.random() < style.misfit_chance or (style.slow_start and number <= HAND_SIZE):
         return Tile(f"M{number}", ("B" + signs[0],) * 6, (Segment(tuple(range(6))),))

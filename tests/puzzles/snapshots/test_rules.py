@@ -174,6 +174,12 @@ class TestBlocks:
     def test_a_block_must_apply(self, move, rule):
         assert broken_rule(self.state(), move) == rule
 
+    def test_a_closed_airport_does_not_stop_a_boat(self):
+        state = game("ME", ["B: boat atlantic"], ["X: airport-closed"])
+        assert state.blocked_forms(Move(ticket="B", to="FL")) == []
+        blocked = Move(ticket="B", to="FL", blocked_by=Block(1, "X"))
+        assert broken_rule(state, blocked) == "trip.block"
+
 
 class TestEndings:
     def test_a_lost_attraction_can_leave_too_few(self):

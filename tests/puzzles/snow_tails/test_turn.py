@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from tabletop.puzzles.errors import IllegalMoveError
@@ -100,6 +102,18 @@ def test_a_limit_counts_the_full_speed_after_a_crash_and_the_bonus():
     assert seen(race.play(Move(brake=1, path="FFFF", discard=(2,)))) == ("2/0.2", 2)
     race = race_of(CORNER, {"at": "1/4.5"}, place=2)
     assert seen(race.play(Move(left=3, path="FFF", bonus=True))) == ("2/4.4", 1)
+
+
+def test_each_line_crossed_in_one_move_costs_its_own_dents(tmp_path):
+    spaces = {
+        f"{lane}.0": {"lane": lane, "level": 0, "forward": f"next:{lane}"} for lane in range(5)
+    }
+    gate = {"limit": 4, "entry": list(spaces), "spaces": spaces}
+    course = tmp_path / "gates.json"
+    lines = "start,straight,gate,gate,straight,finish"
+    course.write_text(json.dumps({"course": lines, "pieces": {"gate": gate}}))
+    race = race_of(course, {"at": "1/2.5"})
+    assert seen(race.play(Move(brake=1, path="FFFFF", discard=(5,)))) == ("4/2.2", 2)
 
 
 def test_a_line_that_is_not_crossed_costs_nothing():

@@ -45,6 +45,17 @@ def test_more_dragons_beat_a_longer_one():
     assert (state.scores, state.outcome.winners) == ((2, 1), (0,))
 
 
+def test_total_length_breaks_no_tie():
+    def row(y, color, length):
+        lines = [f"..{color}... 3h", *[f"..{color}..{color} 36"] * (length - 1), f".....{color} 6t"]
+        return [(f"P{y}{x} {line}", f"P{y}{x} {2 * x} {y} 0") for x, line in enumerate(lines)]
+
+    rows = row(0, "G", 2) + row(1, "G", 2) + row(2, "R", 3) + row(3, "R", 1)
+    tiles, moves = zip(*rows, strict=True)
+    state = parade(list(tiles), *moves[1:])
+    assert (state.scores, state.outcome.winners) == ((2, 2), (0,))
+
+
 def test_equal_dragons_share_the_win():
     assert parade(RED + GREEN, "E 2 0 0", "I 0 1 0", "F 2 1 0", players=3).outcome.winners == (0, 1)
 
