@@ -16,6 +16,7 @@ COPIES = 4
 FULL_DECK: Cards = tuple(value for value in VALUES for _ in range(COPIES))
 
 _LONGEST_LIST = 24
+_COUNT_WORDS = {1: "one", 2: "two", 3: "three", 4: "four"}
 
 
 def shuffled_deck(seed: int | Random = 0) -> Cards:
@@ -27,8 +28,8 @@ def shuffled_deck(seed: int | Random = 0) -> Cards:
 
 
 def parse_cards(text: str) -> Cards:
-    """Card values, apart (`3,1,4`, `3 1 4`) or run together (`314`)."""
-    words = re.findall(r"[^\s,;\[\]()\"]+", as_typed(text))
+    """Card values, apart (`3,1,4`, `3 1 and 4`) or run together (`314`)."""
+    words = re.findall(r"[^\s,;\[\]()\"]+", re.sub(r"(?i)\band\b", " ", as_typed(text)))
     if all(re.fullmatch("[1-5]+", word) for word in words):
         words = list("".join(words))
     check_limit(len(words), MAX_CARDS, "cards")
@@ -42,12 +43,18 @@ def check_deck(deck: Sequence[int]) -> None:
 
 
 def difference(cards: Iterable[int], expected: Iterable[int]) -> str:
-    """Such as "1, 1 missing and 5 extra"; empty when they are the same cards."""
+    """Such as "two 1s missing and one 5 extra"; empty when they are the same cards."""
     found, wanted = Counter(cards), Counter(expected)
     faults = {"missing": wanted - found, "extra": found - wanted}
-    return " and ".join(
-        f"{listed(sorted(some.elements()))} {fault}" for fault, some in faults.items() if some
-    )
+    return " and ".join(f"{_tallied(some)} {fault}" for fault, some in faults.items() if some)
+
+
+def _tallied(cards: Counter[int]) -> str:
+    phrases = [
+        f"{_COUNT_WORDS.get(count, count)} {value}{'s' * (count > 1)}"
+        for value, count in sorted(cards.items())[:_LONGEST_LIST]
+    ]
+    return ", ".join(phrases) + ", ..." * (len(cards) > _LONGEST_LIST)
 
 
 def holds(cards: Cards, wanted: Cards) -> bool:

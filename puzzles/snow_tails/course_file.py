@@ -19,7 +19,7 @@ from tabletop.puzzles.typed_json import convert, parse_json
 
 # A comma starts another piece, unless a space's id or more obstacles follow it.
 _BETWEEN_PIECES = re.compile(r'[,;](?= ?"?[^\W\d])(?! ?"?(?:saplings?|blocked) ?[=:])', re.I)
-_FLAG = re.compile(r"flag\b[ :=,;]*(.*)", re.I)
+_FLAG = re.compile(r"flag(?![\w-])[ :=,;]*([^,;]*)", re.I)
 _PIECE_NAME = re.compile(r"[\w-]{1,60}")
 _HEADERS = {"piece", "pieces", "name", "course", "obstacles"}
 
@@ -85,7 +85,7 @@ def _line(text: str, place: str) -> Line:
 
 def _split(line: Line) -> Iterator[Line]:
     text = line.text if len(line.cells) == 1 else ",".join(line.cells)
-    for part in [text] if _FLAG.match(text) else _BETWEEN_PIECES.split(text):
+    for part in [text] if _FLAG.fullmatch(text) else _BETWEEN_PIECES.split(text):
         if bare := part.replace('"', "").strip(" ,;"):
             yield Line(bare, (bare,), line.source, line.place)
 

@@ -28,6 +28,19 @@ class Move(Value, frozen=True):
         return tuple(card for card in (self.left, self.right, self.brake) if card is not None)
 
 
+Kept = tuple[int | None, int | None] | None
+"""With `keep_dog_cards`, the top card on each dog, if it has one. Without it, None."""
+
+
+def kept_after(kept: Kept, move: Move) -> Kept:
+    return kept and (move.left or kept[0], move.right or kept[1])
+
+
+def kept_cards(kept: Kept) -> Cards:
+    """The cards that stay out of a reshuffle, sorted."""
+    return tuple(sorted(card for card in kept or () if card is not None))
+
+
 class Mat(NamedTuple):
     """The values of the two dogs and the brake."""
 

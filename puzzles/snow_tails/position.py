@@ -21,6 +21,9 @@ _NEEDED = ("course", "space", "dogs", "brake", "hand")
 _KEYS = (*_NEEDED, "dents", "used", "place", "first-round", "rivals", "felled", "keep-dog-cards")
 # A spreadsheet has a cell where the colon would be.
 _KEY_AND_VALUE = re.compile(rf'"?({"|".join(_KEYS).replace("-", "[-_ ]")})([ :=,;"].*|)', re.I)
+_DOGS = re.compile(
+    r"(?:left)?\W*([1-5])(?:\.0+)?\W*(?:and )?(?:right\W*)?([1-5])(?:\.0+)?\W*", re.I
+)
 _NOTHING = ("", "none", "-")
 _LARGEST_DEAL = 7
 _MOST_RIVALS = 4
@@ -33,9 +36,13 @@ def parse_position(game: str, lines: Sequence[Line], folder: Path) -> SledView:
     space = fields.read("space", lambda text: _own_space(course, text))
     mat = Mat(*fields.read("dogs", _dogs), fields.number("brake", VALUES))
     dents = fields.number("dents", range(WRECKING_DENTS))
-    first_round = fields.yes_no("first-round")
+    untouched = course.spaces[space].section == 0 and mat == Mat() and not dents
+    first_round = fields.yes_no("first-round", untouched and not fields.read("used", _cards))
     hand = fields.read("hand", lambda text: _hand(text, dents, first_round=first_round))
     used = fields.read("used", lambda text: _cards(text, beside=hand))
+    rivals = fields.read("rivals", lambda text: _rivals(course, space, text))
+    # Sleds move in race order, so those ahead now were ahead when the round began.
+    ahead = sum(course.standing(rival) > course.standing(space) for rival in rivals)
     return SledView(
         course=course,
         space=space,
@@ -44,9 +51,9 @@ def parse_position(game: str, lines: Sequence[Line], folder: Path) -> SledView:
         hand=hand,
         used=used,
         kept=_cards_on_dogs(mat, used) if fields.yes_no("keep-dog-cards") else None,
-        place=fields.number("place", PLACES),
+        place=fields.number("place", PLACES, 1 + ahead),
         first_round=first_round,
-        rivals=fields.read("rivals", lambda text: _rivals(course, space, text)),
+        rivals=rivals,
         felled=fields.read("felled", lambda text: _felled(course, text)),
     )
 
@@ -71,18 +78,18 @@ class _Fields:
         with line.blamed():
             return parse(text)
 
-    def number(self, key: str, allowed: range) -> int:
+    def number(self, key: str, allowed: range, default: int = 0) -> int:
         def parse(text: str) -> int:
             digits = re.sub(r"(?<=\d)(st|nd|rd|th)$", "", text.casefold())
-            number = parse_integer(digits, key) if text else allowed[0]
+            number = parse_integer(digits, key) if text else default
             if number not in allowed:
                 raise InputError(f"{key} must be from {allowed[0]} to {allowed[-1]}, not {number}")
             return number
 
         return self.read(key, parse)
 
-    def yes_no(self, key: str) -> bool:
-        return self.read(key, lambda text: parse_yes_no(text or "no", key))
+    def yes_no(self, key: str, default: bool = False) -> bool:
+        return self.read(key, lambda text: parse_yes_no(text, key) if text else default)
 
 
 def _key_and_value(line: Line) -> tuple[str, str]:
@@ -101,10 +108,9 @@ def _own_space(course: Course, text: str) -> int:
 
 
 def _dogs(text: str) -> tuple[int, int]:
-    dogs = parse_cards(re.sub("[-/]", " ", text))
-    if len(dogs) != 2 or not set(dogs) <= set(VALUES):
+    if not (found := _DOGS.fullmatch(text)):
         raise InputError(f"expected the left dog and the right, each 1 to 5, not {quoted(text)}")
-    return dogs[0], dogs[1]
+    return int(found[1]), int(found[2])
 
 
 def _cards(text: str, beside: Cards = ()) -> Cards:

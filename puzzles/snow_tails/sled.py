@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from tabletop.puzzles.errors import IllegalMoveError
 from tabletop.puzzles.snow_tails.cards import Cards, difference, without
 from tabletop.puzzles.snow_tails.driving import Run
-from tabletop.puzzles.snow_tails.moves import HAND_SIZE, Mat, Move
+from tabletop.puzzles.snow_tails.moves import HAND_SIZE, Kept, Mat, Move, kept_after, kept_cards
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -20,8 +20,7 @@ class Sled:
     deck: Cards
     used: Cards = ()
     """Played or discarded, and not yet shuffled back."""
-    kept: tuple[int | None, int | None] | None = None
-    """With `keep_dog_cards`, the top card on each dog, if it has one."""
+    kept: Kept = None
     first_deck: Cards
     given_decks: tuple[Cards, ...] = ()
     """The record's decks for the reshuffles still to come."""
@@ -37,7 +36,7 @@ class Sled:
             dents=run.dents,
             hand=without(self.hand, spent),
             used=tuple(sorted(self.used + spent)),
-            kept=self.kept and (move.left or self.kept[0], move.right or self.kept[1]),
+            kept=kept_after(self.kept, move),
         )
 
     def refilled(self) -> "Sled":
@@ -51,7 +50,7 @@ class Sled:
         return replace(self, hand=hand, deck=self.deck[wanted:]).refilled()
 
     def _reshuffled(self) -> "Sled":
-        on_dogs = tuple(sorted(card for card in self.kept or () if card is not None))
+        on_dogs = kept_cards(self.kept)
         deck = without(self.first_deck, self.hand + on_dogs)
         if self.given_decks:
             if fault := difference(self.given_decks[0], deck):

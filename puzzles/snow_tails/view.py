@@ -11,7 +11,7 @@ from tabletop.puzzles.game import View
 from tabletop.puzzles.snow_tails.cards import FULL_DECK, Cards, holds, listed, without
 from tabletop.puzzles.snow_tails.course import Course
 from tabletop.puzzles.snow_tails.driving import Run, drive, full_paths
-from tabletop.puzzles.snow_tails.moves import HAND_SIZE, WRECKING_DENTS, Mat, Move
+from tabletop.puzzles.snow_tails.moves import HAND_SIZE, WRECKING_DENTS, Kept, Mat, Move
 from tabletop.puzzles.snow_tails.wording import move_in_words, required_path
 from tabletop.puzzles.words import counted
 
@@ -30,7 +30,7 @@ class SledView(View[Move]):
     hand: Cards
     used: Cards = ()
     """Played or discarded, and not yet shuffled back."""
-    kept: tuple[int | None, int | None] | None = None
+    kept: Kept = None
     """With `keep_dog_cards`, the top card on each dog, if it has one."""
     place: int = 1
     first_round: bool = False

@@ -59,7 +59,7 @@ def test_no_time_is_exit_code_three():
     [
         (
             [SHORT, "--draw-order", "1,1,1,1,2,2,2,2,3,3,3,3,4,4,4,4,5,5,1"],
-            "5, 5 missing and 1 extra",
+            "two 5s missing and one 1 extra",
         ),
         ([SHORT, "--draw-order", "1,x"], "must be a whole number"),
         ([SHORT, "--draw-order", "1", "--shuffle", 1], "not both"),

@@ -28,6 +28,12 @@ def with_piece(piece):
     return json.dumps({"course": ["start", "bridge", "finish"], "pieces": {"bridge": piece}})
 
 
+def test_a_piece_may_have_a_name_that_begins_with_flag():
+    lines = ["start", "flag-bridge saplings=b", "finish"]
+    course = parse_course(json.dumps({"course": lines, "pieces": {"flag-bridge": BRIDGE}}))
+    assert course.spaces[course.space_named("1/b")].sapling
+
+
 def test_twelve_sound_pieces_and_seven_courses_ship():
     assert (len(built_in().pieces), len(course_names())) == (12, 7)
     for name, piece in built_in().pieces.items():
@@ -53,6 +59,7 @@ def test_every_step_leads_on_and_distances_match_networkx(name):
         'piece,obstacles\nflag,right\nstart,\nstraight,"saplings=1.2,3.4",blocked=0.1\nu_turn_left,\nfinish,',
         "flag:;right\nstart;\nstraight;saplings=1.2;3.4;blocked=0.1\nu-turn-left;\nfinish;",
         "start, straight saplings=1.2, 3.4, blocked=0.1, u-turn-left, finish, flag=right",
+        "flag: right, start, straight saplings=1.2,3.4 blocked=0.1, u-turn-left, finish",
         json.dumps({"course": CLEAN.splitlines()[1:], "flag": "Right"}),
         json.dumps(CLEAN.splitlines()),
     ],

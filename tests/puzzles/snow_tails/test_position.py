@@ -43,10 +43,34 @@ def test_a_position_is_the_view_that_the_referee_gives():
         text_of(between=" = "),
         text_of({"dogs": "3-3", "hand": "54211", "place": "2nd", "space": "1 / 2.2", "dents": "0"}),
         text_of().replace("first-round", "First round"),
+        text_of({"dogs": "3 and 3", "hand": "1, 1, 2, 4 and 5"}),
+        text_of({"dogs": "Left 3, right 3"}),
     ],
 )
 def test_a_position_reads_the_same_however_it_is_typed(text):
     assert parse_position(text) == parse_position(text_of())
+
+
+@pytest.mark.parametrize(
+    ("rivals", "place"), [(None, 1), ("1/3.2 0/1.0", 1), ("1/0.2", 2), ("1/0.2 3/1.0 1/1.1", 3)]
+)
+def test_a_place_left_out_is_counted_from_the_rivals_ahead(rivals, place):
+    assert parse_position(text_of({"place": None, "rivals": rivals})).place == place
+
+
+@pytest.mark.parametrize(
+    ("changes", "expected"),
+    [
+        ({}, True),
+        ({"first-round": "no"}, False),
+        ({"used": "3"}, False),
+        ({"brake": "5"}, False),
+        ({"space": "1/2.2"}, False),
+    ],
+)
+def test_a_sled_that_has_done_nothing_yet_is_in_the_first_round(changes, expected):
+    unplayed = {"space": "0/2.0", "used": None, "first-round": None}
+    assert parse_position(text_of(unplayed | changes)).first_round is expected
 
 
 def test_a_course_file_is_found_beside_the_position(tmp_path):
@@ -70,6 +94,7 @@ def test_a_dog_keeps_a_card_only_if_one_was_used(used, kept):
         ({"space": "1/7.7"}, "no open space '7.7'"),
         ({"space": "3/1.0"}, "past the finish line"),
         ({"dogs": "3"}, "the left dog and the right"),
+        ({"dogs": "right 3, left 4"}, "the left dog and the right"),
         ({"brake": "6"}, "brake must be from 1 to 5"),
         ({"dents": "5"}, "dents must be from 0 to 4"),
         ({"dents": "1"}, "1 to 4 cards with 1 dent,"),

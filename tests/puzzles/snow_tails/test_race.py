@@ -46,7 +46,11 @@ def test_a_slot_must_be_free(course, slots):
 @pytest.mark.parametrize(
     ("change", "options", "message"),
     [
-        ({"decks": [DECK, (*DECK[2:], 5)]}, {}, r"decks\[1\].*1, 2 missing and 5 extra"),
+        (
+            {"decks": [DECK, (*DECK[2:], 5)]},
+            {},
+            r"decks\[1\].*one 1, one 2 missing and one 5 extra",
+        ),
         ({"slots": [1]}, {}, "slots: needs one entry for each of 2"),
         ({"reshuffles": [[]]}, {}, "reshuffles: needs one entry"),
         ({"course": "README.md"}, {}, "unknown course"),
@@ -136,7 +140,7 @@ def test_a_given_deck_is_used_if_it_holds_the_right_cards():
     race = race_of(STRAIGHTS, short_of_cards(given_decks=(given,)))
     assert race.play(TWO_FOURS).sleds[0].deck == given[1:]
     other = Move(left=2, right=2, path="F")
-    with pytest.raises(IllegalMoveError, match=r"2, 2 missing and 4, 4 extra \(sled.shuffle"):
+    with pytest.raises(IllegalMoveError, match=r"two 2s missing and two 4s extra \(sled.shuffle"):
         race.play(other)
     assert TWO_FOURS in race.legal_moves()
     assert other not in race.legal_moves()
