@@ -14,7 +14,13 @@ from typing import TYPE_CHECKING
 
 from tabletop.puzzles.snow_tails.cards import FULL_DECK, Cards, without
 from tabletop.puzzles.snow_tails.driving import Run, Stop
-from tabletop.puzzles.snow_tails.moves import HAND_SIZE, WRECKING_DENTS, Move
+from tabletop.puzzles.snow_tails.moves import (
+    HAND_SIZE,
+    WRECKING_DENTS,
+    Move,
+    kept_after,
+    kept_cards,
+)
 from tabletop.puzzles.snow_tails.view import SledView
 from tabletop.solver.budget import Budget
 from tabletop.solver.clock import start_up
@@ -22,7 +28,6 @@ from tabletop.solver.settings import Settings
 from tabletop.solver.suggestion import Suggestion
 
 if TYPE_CHECKING:
-    from tabletop.puzzles.snow_tails.course import Course
     from tabletop.solver.sled.outlook import Outlook
 
 _STEPS_A_DENT = 6
@@ -55,8 +60,10 @@ def _suggestions(
     options = sorted(_distinct_options(view), key=lambda option: _shortfall(view, option[1]))
     if view.space is None or not options:
         return []
+    with start_up:
+        from tabletop.solver.sled.outlook import outlook_for
     with _outlooks_in_use:
-        outlook = _outlook(view.course, place, frozenset(s for s in felled if s > view.space))
+        outlook = outlook_for(view.course, view.space, place, felled)
         if not outlook.cover(view.space, budget):
             return [Suggestion(move) for move, _ in options]
         weighed = [(*_weigh(view, move, run, outlook), move) for move, run in options]
@@ -65,13 +72,6 @@ def _suggestions(
         Suggestion(move, turns=cost - risk * outlook.wreck_penalty, wreck_risk=min(1.0, risk))
         for cost, risk, move in weighed
     ]
-
-
-@lru_cache(maxsize=1)
-def _outlook(course: "Course", place: int, felled: frozenset[int]) -> "Outlook":
-    with start_up:
-        from tabletop.solver.sled.outlook import Outlook
-    return Outlook(course, place, felled)
 
 
 def _distinct_options(view: SledView) -> Iterator[tuple[Move, Run]]:
@@ -117,8 +117,7 @@ def _draws(view: SledView, move: Move, rest: Cards, wanted: int) -> list[tuple[C
     deck = view.unseen
     if wanted <= len(deck):
         return _samples(deck, wanted)
-    kept = view.kept and (move.left or view.kept[0], move.right or view.kept[1])
-    fresh = without(FULL_DECK, rest + deck + tuple(card for card in kept or () if card))
+    fresh = without(FULL_DECK, rest + deck + kept_cards(kept_after(view.kept, move)))
     return [(deck + drawn, chance) for drawn, chance in _samples(fresh, wanted - len(deck))]
 
 

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from tabletop.puzzles.snow_tails.pieces import RUN_OUT_ROWS
 from tabletop.puzzles.snow_tails.race import Race
 from tabletop.solver.budget import Budget
 from tabletop.solver.result import Result, Status
 from tabletop.solver.sled.bounds import NEVER, TURN_COST, bound_for, build_bounds
 from tabletop.solver.sled.landings import build_landings
-from tabletop.solver.sled.model import ENGINE, RaceModel, TooLargeError
+from tabletop.solver.sled.model import ENGINE, MAX_HORIZON, RaceModel, TooLargeError
 from tabletop.solver.sled.plan import Plan, why_impossible
 from tabletop.solver.sled.search import plan_by_search
 
@@ -17,7 +18,11 @@ _HORIZONS_BEFORE_DOUBT = 3
 
 def plan_by_cpsat(starts: Sequence[Race], max_dents: int, budget: Budget) -> Result[Plan]:
     """The best plan from any of `starts`, which differ only in their slot."""
-    table = build_landings(starts[0].course, starts[0].lead_place)
+    course = starts[0].course
+    steps = min(course.steps_to_go[race.sleds[0].space or 0] or 0 for race in starts)
+    if steps > MAX_HORIZON * RUN_OUT_ROWS:
+        raise TooLargeError
+    table = build_landings(course, starts[0].lead_place)
     bounds = build_bounds(table, max_dents, budget)
     if bounds is None:
         return budget.result(Status.UNKNOWN, None, ENGINE, reason=budget.why_unfinished)

@@ -14,6 +14,7 @@ from tabletop.solver.jit import lean_helper, lean_kernel, popcount
 from tabletop.solver.sled.landings import DENTS_MASK, FATAL_SHIFT, SPACE_SHIFT, Landings
 
 Prospects = NDArray[np.int64]
+Floats = NDArray[np.float64]
 Numbers = NDArray[np.uint16]
 """Unsigned, so that indexing with them needs no test for a negative index."""
 
@@ -41,8 +42,11 @@ class Hands(NamedTuple):
 class Table(NamedTuple):
     landings: Landings
     hands: Hands
+    start: int
     prospects: Prospects
-    """After a move and before the draw: by space (in a ring), mat, then dents and hand."""
+    """After a move and before the draw: by space from `start` on, mat, then dents and hand."""
+    beyond: Prospects
+    """For the spaces after those, by space and dents alone."""
     wrecks: Prospects
     """By space, the prospect of being wrecked there."""
 
@@ -59,15 +63,16 @@ def _move(
     row = space * landings.gears + landings.gear_of[mat]
     for index in range(landings.first[row], landings.first[row + 1]):
         landing = landings.packed[index]
-        target = landing >> SPACE_SHIFT
+        target = (landing >> SPACE_SHIFT) - table.start
         if dents + (landing >> FATAL_SHIFT & DENTS_MASK) >= WRECKING_DENTS:
             continue
-        if target >= landings.line:
+        total = min(dents + (landing & DENTS_MASK), WRECKING_DENTS - 1)
+        if target >= len(table.prospects):
+            rough = table.beyond[target - len(table.prospects), total] + ONE_TURN
             for hand in range(low, end):
-                best[hand] = ONE_TURN
-            return
-        total = dents + (landing & DENTS_MASK)
-        there = table.prospects[target % len(table.prospects), mat, hands.offsets[total] :]
+                best[hand] = min(best[hand], rough)
+            continue
+        there = table.prospects[target, mat, hands.offsets[total] :]
         for hand in range(low, end):
             best[hand] = min(best[hand], there[hands.trimmed[total, hand]] + ONE_TURN)
 
@@ -106,7 +111,7 @@ def _draw(hands: Hands, dents: int, row: Prospects) -> None:
 def fill_space(table: Table, space: int, moving: Prospects) -> None:
     """Work out a space's prospects from those of the spaces ahead. `moving` is scratch."""
     hands, gear_of = table.hands, table.landings.gear_of
-    rows = table.prospects[space % len(table.prospects)]
+    rows = table.prospects[space - table.start]
     for dents in range(WRECKING_DENTS - 1, -1, -1):
         size, offset = HAND_SIZE - dents, hands.offsets[dents]
         low, end = hands.smaller[max(0, size - 3)], hands.smaller[size]
@@ -121,6 +126,16 @@ def fill_space(table: Table, space: int, moving: Prospects) -> None:
                 if wait == _WAITS[dents] - 1 or gear_of[mat] == 0:
                     _choose(table, dents, mat, moving, rows[mat, offset:])
                     _draw(hands, dents, rows[mat, offset:])
+
+
+@lean_kernel
+def fill_turns_in_any_gear(landings: Landings, first: int, turns: Floats) -> None:
+    """Lower `turns`, from the line back to `first`, to the fewest to go. A dent counts as one."""
+    for space in range(landings.line - 1, first - 1, -1):
+        row = space * landings.gears
+        for landing in landings.packed[landings.first[row] : landings.first[row + landings.gears]]:
+            after = turns[landing >> SPACE_SHIFT] + (landing & DENTS_MASK)
+            turns[space] = min(turns[space], 1 + after)
 
 
 @lean_kernel

@@ -183,9 +183,10 @@ def test_a_stopped_search_claims_nothing(engine):
     assert (result.status, result.reason) == (Status.UNKNOWN, "the search was stopped")
 
 
-def test_the_model_refuses_a_long_course_and_points_to_the_search():
+@pytest.mark.parametrize("course", [LONG, "start," + "straight," * 400 + "finish"], ids=len)
+def test_the_model_refuses_a_long_course_and_points_to_the_search(course):
     with pytest.raises(InputError, match="use the search engine"):
-        plan_race(load_course(LONG), DECK, on("cpsat"))
+        plan_race(load_course(course), DECK, on("cpsat"))
 
 
 @pytest.mark.parametrize(

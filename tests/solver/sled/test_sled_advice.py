@@ -94,16 +94,31 @@ def test_the_estimate_is_near_what_the_advised_bot_does_and_that_is_near_the_bes
     assert taken + 1 < mean(turns_taken(race, greedy) for race in races[:8])
 
 
-def test_keeping_only_a_stretch_of_a_long_course_changes_nothing(monkeypatch):
-    course = load_course("start," + "straight," * 9 + "finish")
-    whole = outlook.Outlook(course, 1, frozenset())
-    monkeypatch.setattr(outlook, "_SPACES_KEPT", 1)
-    stretch = outlook.Outlook(course, 1, frozenset())
-    for space in (200, 7, 60, 130, 20):
-        assert whole.cover(space, Budget(Settings()))
-        assert stretch.cover(space, Budget(Settings()))
-        state = space + 45, (5, 5, 1), 1, (1, 2, 5, 5)
-        assert stretch.of_state(*state) == whole.of_state(*state)
+@pytest.mark.parametrize("dents", range(4))
+def test_weighing_only_a_stretch_gives_the_same_move_and_nearly_the_same_turns(monkeypatch, dents):
+    hand = (1, 2, 4, 4, 5)[dents:]
+    view = race_of("the-riddler", {"at": "1/2.0", "dents": dents, "hand": hand}).view(0)
+    whole = advice(view)[0]
+    monkeypatch.setattr(outlook, "_STRETCH", 200)
+    rough = advice(view)[0]
+    assert rough.move == whole.move
+    assert rough.turns != whole.turns
+    assert rough.turns == pytest.approx(whole.turns, rel=0.15)
+
+
+def test_a_long_course_takes_no_more_weighing_than_a_stretch():
+    course = "start," + "straight,corner-left,u-turn-right," * 50 + "finish"
+    for label in ("1/2.0", "73/2.0", "148/2.0"):
+        view, budget = race_of(course, {"at": label}).view(0), Budget(Settings())
+        best = suggest(view, budget)[0]
+        assert 3 < view.course.steps_to_go[view.space] / best.turns < 6
+        assert budget.work < 30_000_000
+
+
+@pytest.mark.parametrize("course", ["treemendous", "the-riddler"])
+def test_a_battered_sled_is_not_told_to_give_up(course):
+    view = race_of(course, {"at": "1/2.0", "dents": 4, "hand": (2,), "mat": (2, 2, 3)}).view(0)
+    assert advice(view)[0].wreck_risk < 0.5
 
 
 def test_with_no_time_there_are_moves_but_no_figures():
