@@ -1,6 +1,7 @@
 """How kernels are compiled. Keep a kernel and its callees in one file: the cache sees no other."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 from tabletop.solver.clock import compile_watchers, start_up
@@ -45,9 +46,13 @@ def _compiled(function: F, **options: object) -> F:
     options |= {"error_model": "numpy"}
     with start_up:
         try:
-            return cast(F, numba.njit(cache=True, nogil=True, **options)(function))
+            compiled = numba.njit(cache=True, nogil=True, **options)(function)
         except RuntimeError:  # No folder for the cache can be written.
             return cast(F, numba.njit(nogil=True, **options)(function))
+    # A full disk should cost the cache, not the answer. numba has no public way to say so.
+    if hasattr(compiled, "_cache"):
+        compiled._cache._guard_against_spurious_io_errors = lambda: suppress(OSError)
+    return cast(F, compiled)
 
 
 def _popcount(_context: Any, word: Any) -> Any:
