@@ -40,7 +40,7 @@ _COLUMNS = {
         "from": "from",
         "to": "to",
         "round-trip": "roundtrip",
-        "note": "note notes comment comments",
+        "note": "note notes comment comments remark remarks",
     }.items()
     for heading in headings.split()
 }

@@ -42,7 +42,7 @@ def lines(text):
         '"Café Ouest: attraction NY,WV"\n2x Fast: train 3',
         "Name;Card\nCafé Ouest;attraction NY,WV\nFast;2x train 3",
         "Name,Card\nCafé Ouest,attraction NY,WV\nFast,2x train 3",
-        "My deck,,\nQty,Name,Type,Details,Notes\n"
+        "My deck,,\nQty,Name,Type,Details,Remarks\n"
         ',Café Ouest,Attraction,"NY, WV",nice\n2,Fast,Train,3',
     ],
 )
