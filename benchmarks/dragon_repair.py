@@ -16,9 +16,9 @@ from benchmarks.peers.make_set import make_set
 from tabletop.puzzles.snap.puzzle import Puzzle
 from tabletop.puzzles.snap.tiles import Tile, opposite
 from tabletop.puzzles.snap.tileset import parse_puzzle
-from tabletop.solver.dragon.repair import Change, repair
-from tabletop.solver.dragon.repair_edits import edited
-from tabletop.solver.dragon.solve import solve
+from tabletop.solver.dragon.repairing.edits import edited
+from tabletop.solver.dragon.repairing.repair import Change, repair
+from tabletop.solver.dragon.solving import solve
 from tabletop.solver.result import Status
 from tabletop.solver.settings import Settings
 

@@ -4,7 +4,7 @@ import argparse
 import time
 
 from tabletop.solver.settings import Settings
-from tabletop.solver.simulate import simulate
+from tabletop.solver.simulation import simulate
 
 GAMES = ("snap", "double-snap", "dragon-parade")
 PAIRS = (("advised", "greedy"), ("greedy", "random"))

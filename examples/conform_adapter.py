@@ -11,8 +11,7 @@ from dataclasses import replace
 
 import msgspec
 
-from tabletop.puzzles.errors import IllegalMoveError
-from tabletop.puzzles.records import Record
+from tabletop.puzzles import IllegalMoveError, Record
 
 LEGAL_ONLY = "--legal-only" in sys.argv
 

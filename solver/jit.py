@@ -22,11 +22,6 @@ def kernel(function: F) -> F:
     return _compiled(function)
 
 
-def inline_kernel(function: F) -> F:
-    """A small helper of kernels, compiled into each caller."""
-    return _compiled(function, inline="always")
-
-
 def lean_kernel(function: F) -> F:
     """A kernel that makes no array and assigns no slice, and so need not count references.
 

@@ -14,7 +14,7 @@ from tabletop.solver.settings import Settings
 
 if TYPE_CHECKING:
     from tabletop.puzzles.snap.puzzle import Puzzle
-    from tabletop.solver.dragon.generate import Design, Generated
+    from tabletop.solver.dragon.generation import Design, Generated
 
 
 @command(
@@ -46,7 +46,7 @@ def generate_command(
 ) -> int:
     """Make a new puzzle, cut from a picture of whole dragons."""
     from tabletop.puzzles.snap.layouts import layout_fields, parse_size
-    from tabletop.solver.dragon.generate import Design, generate
+    from tabletop.solver.dragon.generation import Design, generate
 
     width, height = parse_size(size)
     design = Design(width=width, height=height, **choices)

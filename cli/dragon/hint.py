@@ -21,7 +21,7 @@ from tabletop.solver.settings import Settings
 if TYPE_CHECKING:
     from tabletop.puzzles.snap.puzzle import Layout, Puzzle
     from tabletop.puzzles.snap.tiles import Placement
-    from tabletop.solver.dragon.hint import Hint
+    from tabletop.solver.dragon.hinting.hint import Hint
 
 _TURNS = {
     0: "as typed",
@@ -50,7 +50,7 @@ def hint_command(
 
     --given has the tiles that you have laid. Those that the set itself gives are never lifted.
     """
-    from tabletop.solver.dragon.hint import hint
+    from tabletop.solver.dragon.hinting.hint import hint
 
     reading = source.read()
     puzzle, pinned = reading.puzzle, {at.tile for at in reading.pinned}

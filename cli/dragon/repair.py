@@ -24,7 +24,7 @@ from tabletop.solver.settings import Settings
 if TYPE_CHECKING:
     from tabletop.puzzles.snap.puzzle import Puzzle
     from tabletop.puzzles.snap.tiles import Placement
-    from tabletop.solver.dragon.repair import Change, Repair
+    from tabletop.solver.dragon.repairing.repair import Change, Repair
 
 _MOST_OTHERS_SAID = 40
 _SIDES = ("top", "right", "bottom", "left")
@@ -52,7 +52,7 @@ def repair_command(
     as_json: bool,
 ) -> int:
     """Find typos: the fewest edges to change so that the set has a solution."""
-    from tabletop.solver.dragon.repair import repair
+    from tabletop.solver.dragon.repairing.repair import repair
 
     reading = source.read(lenient=True)
     job = partial(repair, reading.puzzle, list_all=list_all)

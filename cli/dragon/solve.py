@@ -40,7 +40,7 @@ def solve_command(
 ) -> int:
     """Lay all the tiles into the rectangle."""
     from tabletop.puzzles.snap.layouts import layout_fields
-    from tabletop.solver.dragon.solve import solve
+    from tabletop.solver.dragon.solving import solve
 
     reading = source.read()
     result = run_solver(lambda given: solve(reading.puzzle, given), settings, as_json=as_json)

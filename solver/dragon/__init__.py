@@ -1,5 +1,24 @@
 """Dragon King and square edge-matching. The CP-SAT model is in `.model`."""
 
-from tabletop.solver.dragon.solve import solve
+from tabletop.solver.dragon.count import Count, Estimate, count_layouts, estimate_layouts
+from tabletop.solver.dragon.generation import Design, Generated, generate
+from tabletop.solver.dragon.hinting.hint import Hint, hint
+from tabletop.solver.dragon.repairing.edits import Change
+from tabletop.solver.dragon.repairing.repair import Repair, repair
+from tabletop.solver.dragon.solving import solve
 
-__all__ = ["solve"]
+__all__ = [
+    "Change",
+    "Count",
+    "Design",
+    "Estimate",
+    "Generated",
+    "Hint",
+    "Repair",
+    "count_layouts",
+    "estimate_layouts",
+    "generate",
+    "hint",
+    "repair",
+    "solve",
+]

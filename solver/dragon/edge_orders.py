@@ -5,7 +5,7 @@ from dataclasses import replace
 from tabletop.puzzles.snap.edge_order import reordered
 from tabletop.puzzles.snap.puzzle import Puzzle
 from tabletop.solver.budget import Budget
-from tabletop.solver.dragon.solve import solve_within
+from tabletop.solver.dragon.solving import solve_within
 from tabletop.solver.result import Status
 from tabletop.solver.settings import Settings
 

@@ -9,7 +9,7 @@ from tabletop.puzzles.snap.games.values import PASS
 from tabletop.solver.bots import bot_behind, numbered, play_for_bot
 from tabletop.solver.result import EngineError
 from tabletop.solver.settings import Settings
-from tabletop.solver.simulate import WinRate, simulate
+from tabletop.solver.simulation import WinRate, simulate
 
 
 def records_of(seed, games):

@@ -101,7 +101,7 @@ def _enumerate(puzzle: Puzzle, budget: Budget, found: Found | None) -> tuple[Tal
     if obstacle(puzzle):
         return Tally(), ""
     with start_up:
-        from tabletop.solver.dragon.model_solve import each_layout
+        from tabletop.solver.dragon.model.solve import each_layout
     pictures, tally, phase = Pictures(puzzle), Tally(), budget.part()
     seen: set[Picture] = set()
     class_sizes: dict[Picture, int] = {}

@@ -11,7 +11,7 @@ from tabletop.puzzles.snap.cutting import cut_picture
 from tabletop.puzzles.snap.king import check_layout
 from tabletop.puzzles.snap.puzzle import Join
 from tabletop.puzzles.snap.tiles import Placement
-from tabletop.solver.dragon.solve import solve
+from tabletop.solver.dragon.solving import solve
 from tabletop.solver.result import Status
 from tabletop.solver.settings import Settings
 from tests.solver.dragon.brute_force import is_solvable

@@ -7,7 +7,7 @@ from tabletop.puzzles.snap import check_layout, read_puzzle
 from tabletop.puzzles.snap.cutting import cut_picture
 from tabletop.solver.budget import Budget
 from tabletop.solver.dragon.count.few import distinct_layouts
-from tabletop.solver.dragon.generate import Design, generate
+from tabletop.solver.dragon.generation import Design, generate
 from tabletop.solver.dragon.looseness import has_many_layouts
 from tabletop.solver.result import Status
 from tabletop.solver.settings import Settings

@@ -12,9 +12,9 @@ from hypothesis import given, settings
 from tabletop.puzzles.snap.layouts import read_layout
 from tabletop.puzzles.snap.tiles import ROTATIONS, Placement
 from tabletop.puzzles.snap.tileset import built_in_set, parse_puzzle, read_puzzle
-from tabletop.solver.dragon import hint_lifts
-from tabletop.solver.dragon.hint import hint
-from tabletop.solver.dragon.hint_probes import Prober
+from tabletop.solver.dragon.hinting import lifts as hint_lifts
+from tabletop.solver.dragon.hinting.hint import hint
+from tabletop.solver.dragon.hinting.probes import Prober
 from tabletop.solver.result import Status
 from tabletop.solver.settings import Settings
 from tests.solver.dragon.brute_force import all_layouts, is_solvable

@@ -13,7 +13,7 @@ from tabletop.puzzles.snap.king import check_layout
 from tabletop.puzzles.snap.tileset import built_in_set, parse_puzzle
 from tabletop.solver.budget import Budget
 from tabletop.solver.dragon.model import DragonModel
-from tabletop.solver.dragon.model_solve import each_layout, solve_with_cpsat
+from tabletop.solver.dragon.model.solve import each_layout, solve_with_cpsat
 from tabletop.solver.result import Status
 from tabletop.solver.settings import Settings
 from tests.solver.dragon.brute_force import all_layouts, is_solvable, picture_of

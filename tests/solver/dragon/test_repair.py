@@ -15,8 +15,9 @@ from tabletop.puzzles.snap.king import check_layout
 from tabletop.puzzles.snap.tiles import color_of, is_signed
 from tabletop.puzzles.snap.tileset import parse_puzzle, read_puzzle
 from tabletop.solver.budget import Budget
-from tabletop.solver.dragon import repair_model, repair_search
-from tabletop.solver.dragon.repair import Change, repair
+from tabletop.solver.dragon.repairing import model as repair_model
+from tabletop.solver.dragon.repairing import search as repair_search
+from tabletop.solver.dragon.repairing.repair import Change, repair
 from tabletop.solver.result import Status
 from tabletop.solver.settings import Settings
 from tests.solver.dragon.brute_force import is_solvable

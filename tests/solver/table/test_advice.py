@@ -10,7 +10,7 @@ from tabletop.puzzles.snap.games.snap import points_for
 from tabletop.puzzles.testing.generation import steered_game
 from tabletop.solver.advice import advise
 from tabletop.solver.settings import Settings
-from tabletop.solver.simulate import simulate
+from tabletop.solver.simulation import simulate
 from tabletop.solver.table.advice import greedy
 from tabletop.solver.table.judges import expected_best
 from tabletop.solver.table.openings import Openings, best_by_tile

@@ -6,8 +6,8 @@ from math import inf
 from random import Random
 
 from tabletop.solver.budget import Budget
-from tabletop.solver.dragon.repair_ledger import Ledger
-from tabletop.solver.dragon.repair_walk import Table, Walk
+from tabletop.solver.dragon.repairing.ledger import Ledger
+from tabletop.solver.dragon.repairing.walk import Table, Walk
 
 _SLICE = 50_000
 _WORK_PER_TILE_IN_PYTHON = 40

@@ -24,7 +24,7 @@ def solve_within(puzzle: Puzzle, budget: Budget) -> Result[Layout]:
         return budget.result(Status.IMPOSSIBLE, None, engine, reason=reason)
     with start_up:
         if engine == "cpsat":
-            from tabletop.solver.dragon.model_solve import solve_with_cpsat as run
+            from tabletop.solver.dragon.model.solve import solve_with_cpsat as run
         else:
             from tabletop.solver.dragon.search import solve_by_search as run
     found = run(puzzle, budget)

@@ -7,8 +7,8 @@ from tabletop.puzzles.snap.king import check_layout
 from tabletop.puzzles.snap.puzzle import Layout, Puzzle
 from tabletop.puzzles.snap.tiles import Placement
 from tabletop.solver.budget import Budget
-from tabletop.solver.dragon.hint_lifts import Lifts
-from tabletop.solver.dragon.solve import solve_within
+from tabletop.solver.dragon.hinting.lifts import Lifts
+from tabletop.solver.dragon.solving import solve_within
 from tabletop.solver.result import EngineError, Result, Status
 from tabletop.solver.settings import Settings
 

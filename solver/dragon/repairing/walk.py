@@ -7,10 +7,10 @@ import numpy as np
 
 from tabletop.puzzles.snap.puzzle import Layout, Puzzle
 from tabletop.puzzles.snap.tiles import ROTATIONS, Cell, Face
-from tabletop.solver.dragon import repair_kernel as kernel
 from tabletop.solver.dragon.cell_order import growing_square
 from tabletop.solver.dragon.kinds import Kind
-from tabletop.solver.dragon.repair_kernel import NONE, Ints, Words
+from tabletop.solver.dragon.repairing import kernel
+from tabletop.solver.dragon.repairing.kernel import NONE, Ints, Words
 
 _SIDES = ((0, -1), (1, 0), (0, 1), (-1, 0))
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 from tabletop.puzzles.snap.dragons import trace_dragons
 from tabletop.puzzles.snap.tiles import Face
 from tabletop.solver.cpsat import cp_model
-from tabletop.solver.dragon.model_rules import Rules, Values
+from tabletop.solver.dragon.model.rules import Rules, Values
 
 
 def lead_to_heads_and_tails(rules: Rules) -> None:

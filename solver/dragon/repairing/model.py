@@ -9,9 +9,9 @@ from tabletop.puzzles.snap.tiles import Tile
 from tabletop.solver.budget import Budget
 from tabletop.solver.cpsat import cp_model, run_model
 from tabletop.solver.dragon.cell_order import growing_square
-from tabletop.solver.dragon.model_rules import OutOfTimeError, Rules, Showing, check_model_size
-from tabletop.solver.dragon.model_strategy import LEAN, enumerate_rules, guide
-from tabletop.solver.dragon.repair_ledger import Ledger
+from tabletop.solver.dragon.model.rules import OutOfTimeError, Rules, Showing, check_model_size
+from tabletop.solver.dragon.model.strategy import LEAN, enumerate_rules, guide
+from tabletop.solver.dragon.repairing.ledger import Ledger
 from tabletop.solver.result import Status
 
 _CONFLICTS_FOR_A_FIRST_REPAIR = 3_000

@@ -9,7 +9,7 @@ from tabletop.puzzles.snap.puzzle import Layout, Puzzle
 from tabletop.puzzles.snap.tiles import Placement
 from tabletop.solver.budget import Budget
 from tabletop.solver.dragon.kinds import kinds_of
-from tabletop.solver.dragon.repair_edits import Change, Editor, edited, without_labels
+from tabletop.solver.dragon.repairing.edits import Change, Editor, edited, without_labels
 
 Changes = tuple[Change, ...]
 Swap = dict[str, tuple[str, int]]

@@ -14,7 +14,7 @@ from tabletop.puzzles.snap.king import check_layout
 from tabletop.puzzles.snap.puzzle import Layout, Puzzle
 from tabletop.puzzles.snap.tiles import Placement
 from tabletop.solver.budget import Budget
-from tabletop.solver.dragon.hint_probes import Prober
+from tabletop.solver.dragon.hinting.probes import Prober
 from tabletop.solver.result import Status
 
 _EFFORT_GROWTH = 4

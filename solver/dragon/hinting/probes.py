@@ -7,7 +7,7 @@ from tabletop.puzzles.snap.king import check_layout
 from tabletop.puzzles.snap.puzzle import Layout, Puzzle
 from tabletop.solver.budget import Budget
 from tabletop.solver.clock import start_up
-from tabletop.solver.dragon.solve import solve_within
+from tabletop.solver.dragon.solving import solve_within
 from tabletop.solver.result import Status
 
 _QUICK_PLACEMENTS = 30_000
@@ -34,7 +34,7 @@ class Prober:
         """Most probes leave few tiles free, and then setting up a whole engine is a waste."""
         if self._engine == "cpsat":
             with start_up:
-                from tabletop.solver.dragon.model_solve import try_briefly
+                from tabletop.solver.dragon.model.solve import try_briefly
             return try_briefly(puzzle, _Ration(self._budget, math.inf))
         with start_up:
             from tabletop.solver.dragon.backtrack import Backtracker

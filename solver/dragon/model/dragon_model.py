@@ -11,9 +11,9 @@ from tabletop.solver.budget import Budget
 from tabletop.solver.cpsat import cp_model
 from tabletop.solver.dragon.cell_order import growing_square
 from tabletop.solver.dragon.kinds import Kind
-from tabletop.solver.dragon.model_dragons import lead_to_heads_and_tails
-from tabletop.solver.dragon.model_rules import Rules, check_model_size
-from tabletop.solver.dragon.model_strategy import GUIDED, LEAN, guide, solve_rules
+from tabletop.solver.dragon.model.dragons import lead_to_heads_and_tails
+from tabletop.solver.dragon.model.rules import Rules, check_model_size
+from tabletop.solver.dragon.model.strategy import GUIDED, LEAN, guide, solve_rules
 from tabletop.solver.dragon.obstacles import obstacle
 from tabletop.solver.result import EngineError, Result, Status
 from tabletop.solver.settings import Settings

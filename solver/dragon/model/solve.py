@@ -15,9 +15,9 @@ from tabletop.puzzles.snap.tiles import Cell, Placement
 from tabletop.solver.budget import Budget
 from tabletop.solver.dragon.cell_order import growing_square
 from tabletop.solver.dragon.kinds import kinds_of
-from tabletop.solver.dragon.model_dragons import lead_to_heads_and_tails
-from tabletop.solver.dragon.model_rules import MAX_OPTIONS, OutOfTimeError, Rules, check_model_size
-from tabletop.solver.dragon.model_strategy import (
+from tabletop.solver.dragon.model.dragons import lead_to_heads_and_tails
+from tabletop.solver.dragon.model.rules import MAX_OPTIONS, OutOfTimeError, Rules, check_model_size
+from tabletop.solver.dragon.model.strategy import (
     GUIDED,
     break_board_turns,
     enumerate_rules,

@@ -8,9 +8,9 @@ from tabletop.puzzles.snap.puzzle import Layout, Puzzle
 from tabletop.puzzles.snap.tiles import color_of
 from tabletop.solver.budget import Budget
 from tabletop.solver.clock import start_up
-from tabletop.solver.dragon.repair_edits import Change, edited, without_labels
-from tabletop.solver.dragon.repair_ledger import Changes, Ledger
-from tabletop.solver.dragon.solve import solve_within
+from tabletop.solver.dragon.repairing.edits import Change, edited, without_labels
+from tabletop.solver.dragon.repairing.ledger import Changes, Ledger
+from tabletop.solver.dragon.solving import solve_within
 from tabletop.solver.result import EngineError, Result, Status
 from tabletop.solver.settings import Settings
 
@@ -54,9 +54,9 @@ def repair(
     elif not budget.exhausted:
         with start_up:
             if engine == "cpsat":
-                from tabletop.solver.dragon.repair_model import repair_with_cpsat as run
+                from tabletop.solver.dragon.repairing.model import repair_with_cpsat as run
             else:
-                from tabletop.solver.dragon.repair_search import repair_by_search as run
+                from tabletop.solver.dragon.repairing.search import repair_by_search as run
         run(ledger, budget, list_all)
 
     if not ledger.repairs and ledger.proved:

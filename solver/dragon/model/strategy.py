@@ -10,8 +10,8 @@ from tabletop.puzzles.snap.puzzle import Layout
 from tabletop.puzzles.snap.tiles import Cell
 from tabletop.solver.budget import Budget
 from tabletop.solver.cpsat import cp_model, run_model
-from tabletop.solver.dragon.model_dragons import cut_broken_dragons
-from tabletop.solver.dragon.model_rules import Rules
+from tabletop.solver.dragon.model.dragons import cut_broken_dragons
+from tabletop.solver.dragon.model.rules import Rules
 from tabletop.solver.result import Status
 
 # Measured: presolve, probing and the linear relaxation each cost more than they save here.

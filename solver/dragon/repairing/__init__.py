@@ -1,0 +1,1 @@
+"""The fewest edge edits that make a tile set solvable."""
