@@ -87,7 +87,7 @@ def _search(
 
 def _cpsat(trip: Trip, progress: Progress, budget: Budget) -> None:
     with start_up:
-        from tabletop.solver.trip.models.engine import improve
+        from tabletop.solver.trip.model.engine import improve
     improve(trip, progress, budget)
 
 

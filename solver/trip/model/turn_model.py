@@ -8,7 +8,7 @@ from tabletop.solver.budget import Budget
 from tabletop.solver.cpsat import cp_model
 from tabletop.solver.result import Result, Status
 from tabletop.solver.trip.geometry import links
-from tabletop.solver.trip.models.base import TooLargeError, TripModel
+from tabletop.solver.trip.model.base import TooLargeError, TripModel
 from tabletop.solver.trip.trip import Itinerary, Trip
 
 MOST_TURNS = 100

@@ -1,6 +1,6 @@
 """The CP-SAT models: `RouteModel` for routes, and `TurnModel` for any trip, turn by turn."""
 
-from tabletop.solver.trip.models.route_model import RouteModel
-from tabletop.solver.trip.models.turn_model import TurnModel
+from tabletop.solver.trip.model.route_model import RouteModel
+from tabletop.solver.trip.model.turn_model import TurnModel
 
 __all__ = ["RouteModel", "TurnModel"]

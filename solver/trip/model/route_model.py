@@ -14,8 +14,8 @@ from tabletop.puzzles.snapshots.moves import Move
 from tabletop.solver.budget import Budget
 from tabletop.solver.cpsat import cp_model
 from tabletop.solver.result import Result, Status
-from tabletop.solver.trip.models.base import TooLargeError, TripModel
-from tabletop.solver.trip.models.legs import Leg, leg_moves, useful_legs
+from tabletop.solver.trip.model.base import TooLargeError, TripModel
+from tabletop.solver.trip.model.legs import Leg, leg_moves, useful_legs
 from tabletop.solver.trip.trip import Itinerary, Trip
 
 MOST_STOPS = 300

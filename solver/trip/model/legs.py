@@ -12,7 +12,7 @@ from tabletop.puzzles.snapshots.cards import Ticket
 from tabletop.puzzles.snapshots.moves import Move
 from tabletop.solver.result import EngineError
 from tabletop.solver.trip.geometry import NO_ROAD, Words, drives, joined, links
-from tabletop.solver.trip.models.base import TooLargeError
+from tabletop.solver.trip.model.base import TooLargeError
 
 MOST_TICKET_SETS = 1_500
 

@@ -2,8 +2,8 @@
 
 from tabletop.solver.budget import Budget
 from tabletop.solver.result import EngineError, Status
-from tabletop.solver.trip.models.route_model import RouteModel
-from tabletop.solver.trip.models.turn_model import TurnModel
+from tabletop.solver.trip.model.route_model import RouteModel
+from tabletop.solver.trip.model.turn_model import TurnModel
 from tabletop.solver.trip.progress import Progress
 from tabletop.solver.trip.trip import Trip, cost
 

@@ -7,7 +7,7 @@ from tabletop.puzzles.snapshots import parse_cards, read_deck
 from tabletop.solver.result import Status
 from tabletop.solver.settings import Settings
 from tabletop.solver.trip import Trip, solve
-from tabletop.solver.trip.models import RouteModel, TurnModel
+from tabletop.solver.trip.model import RouteModel, TurnModel
 
 ONE_CORE = Settings(workers=1)
 TRIP = Trip.route("CA", parse_cards(["Park: attraction WY,ID", "Alamo: attraction TX", "plane"]))
