@@ -1,7 +1,6 @@
 import json
 import shutil
 from dataclasses import replace
-from pathlib import Path
 from threading import Event
 
 import pytest
@@ -16,8 +15,9 @@ from tabletop.solver.dragon.count.ledger import Ledger, Task
 from tabletop.solver.result import Status
 from tabletop.solver.settings import Settings
 from tests.solver.dragon.count.sets import blank_dominoes, framed_squares, macmahon_squares, tuned
+from tests.support import ROOT
 
-STORED = Path(__file__).with_name("stored.checkpoint")
+STORED = ROOT / "tests" / "stored" / "count.checkpoint"
 SQUARES = framed_squares(5, 4, 1)
 
 
