@@ -11,13 +11,66 @@ from tabletop.cli.main import main
 
 PUBLIC_MODULES = [
     f"tabletop.{name}"
-    for name in ["puzzles", "puzzles.snap", "puzzles.snapshots", "puzzles.snow_tails", "puzzles.testing", "puzzles.testing.strategies", "solver", "solver.dragon", "solver.dragon.model", "solver.trip", "solver.trip.model", "solver.sled", "solver.sled.model"]
+    for name in [
+        "puzzles",
+        "puzzles.snap",
+        "puzzles.snapshots",
+        "puzzles.snow_tails",
+        "puzzles.testing",
+        "puzzles.testing.strategies",
+        "solver",
+        "solver.dragon",
+        "solver.dragon.model",
+        "solver.trip",
+        "solver.trip.model",
+        "solver.sled",
+        "solver.sled.model",
+    ]
 ]
 
 # The library makes these and users read them, so their constructors are not promised.
-HANDED_OUT = ["Attempt", "Case", "Conformance", "Count", "Course", "Disagreement", "Dragon", "Estimate", "Game", "Generated", "Hint", "Itinerary", "Plan", "Race", "RacePlan", "Reading", "Repair", "Simulation", "SledView", "TurnVariables", "Verdict", "WinRate"]
+HANDED_OUT = [
+    "Attempt",
+    "Case",
+    "Conformance",
+    "Count",
+    "Course",
+    "Disagreement",
+    "Dragon",
+    "Estimate",
+    "Game",
+    "Generated",
+    "Hint",
+    "Itinerary",
+    "Plan",
+    "Race",
+    "RacePlan",
+    "Reading",
+    "Repair",
+    "Simulation",
+    "SledView",
+    "TurnVariables",
+    "Verdict",
+    "WinRate",
+]
 # Members that other packages of ours use, and users should not.
-INTERNAL = ["InputError.within", "RaceModel.solve_within", "Race.begun", "Race.lead_place", "Race.last_run", "Race.order", "Course.limit_between", "Course.standing", "Course.steps_to_go", "Course.sections", "Course.spec", "SledView.options", "SledView.options_with", "SledView.check", "SledView.kept"]
+INTERNAL = [
+    "InputError.within",
+    "RaceModel.solve_within",
+    "Race.begun",
+    "Race.lead_place",
+    "Race.last_run",
+    "Race.order",
+    "Course.limit_between",
+    "Course.standing",
+    "Course.steps_to_go",
+    "Course.sections",
+    "Course.spec",
+    "SledView.options",
+    "SledView.options_with",
+    "SledView.check",
+    "SledView.kept",
+]
 
 
 def public_objects():
@@ -54,7 +107,8 @@ def library_lines():
             yield from (f"{name}.{member.name} = {member.value!r}" for member in value)
         elif inspect.isclass(value):
             built = issubclass(value, msgspec.Struct) or inspect.isfunction(value.__init__)
-            yield f"class {name}{signature(value) if built and value.__name__ not in HANDED_OUT else ''}"
+            promised = built and value.__name__ not in HANDED_OUT
+            yield f"class {name}{signature(value) if promised else ''}"
             for member in members(value):
                 found = getattr(value, member, None)
                 yield f"{name}.{member}{signature(found) if callable(found) else ''}"

@@ -37,6 +37,7 @@ def test_help_and_the_packages_load_no_heavy_library():
         f"import sys, {', '.join(light)}\n"
         "from tests.surface import commands\n"
         "list(commands())\n"
-        "print(sorted({'numba', 'ortools', 'networkx', 'hypothesis', 'distributed'} & set(sys.modules)))"
+        "heavy = {'numba', 'ortools', 'networkx', 'hypothesis', 'distributed'}\n"
+        "print(sorted(heavy & set(sys.modules)))"
     )
     assert subprocess.check_output([sys.executable, "-c", program], cwd=ROOT, text=True) == "[]\n"
