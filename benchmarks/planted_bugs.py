@@ -20,6 +20,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tabletop.puzzles.catalog import GAME_NAMES
+from tabletop.puzzles.words import counted
 
 ROOT = Path(__file__).parent.parent
 ADAPTER = ROOT / "examples" / "conform_adapter.py"
@@ -124,7 +125,8 @@ def _cell(found):
     cost = f"{found['cpu']:.1f} s CPU, {found['wall']:.1f} s"
     if found["status"] != "illegal":
         return f"agrees on {found['coverage']['cases']} cases; {cost}"
-    return f"case {found['coverage']['cases']}, {len(found['record']['moves'])} moves; {cost}"
+    moves = counted(len(found["record"]["moves"]), "move")
+    return f"case {found['coverage']['cases']}, {moves}; {cost}"
 
 
 def _run(words):
