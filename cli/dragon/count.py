@@ -1,6 +1,7 @@
 """`tabletop dragon count`."""
 
 import json
+import logging
 import sys
 from decimal import Decimal
 from typing import TYPE_CHECKING, Any
@@ -122,6 +123,9 @@ def _count(
     from tabletop.puzzles.snap.layouts import layout_fields
     from tabletop.solver.dragon.count import count_layouts
 
+    if cluster is not None:
+        # Dask logs tracebacks as its connections close. Real failures come back in the result.
+        logging.disable(logging.ERROR)
     if listing is None:
         return count_layouts(puzzle, settings, checkpoint=checkpoint, cluster=cluster)
     with atomic_writer(listing) as file:

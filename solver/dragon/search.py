@@ -1,11 +1,13 @@
 """The search engine: a beam that finds layouts fast, in turns with a backtracker that proves."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 from tabletop.puzzles.snap.puzzle import Layout, Puzzle
 from tabletop.solver.budget import MEMORY_BYTES, Budget
 from tabletop.solver.dragon.backtrack import Backtracker
 from tabletop.solver.dragon.beam.passes import Beam
+from tabletop.solver.dragon.threads import kernel_threads
 from tabletop.solver.parallel import run_together
 from tabletop.solver.result import Result, Status
 
@@ -44,7 +46,7 @@ class _Lane:
     def _turns(self) -> Iterator[int]:
         if self._puzzle.sides == 6 and len(self._puzzle.tiles) >= _FEWEST_TILES_FOR_A_BEAM:
             owed = -_HEAD_START / _STATES_PER_PLACEMENT
-            for states in self._beam.steps():
+            for states in self._beam_steps():
                 yield states
                 owed += states / _STATES_PER_PLACEMENT
                 if owed >= _LEAST_SLICE:
@@ -56,6 +58,11 @@ class _Lane:
                 self._status = Status.SOLVED
         while self._status is Status.UNKNOWN:
             yield self._backtrack(_SLICE)
+
+    def _beam_steps(self) -> Iterator[int]:
+        # The process may have less than the beam allows itself. The backtracker needs little.
+        with suppress(MemoryError):
+            yield from self._beam.steps()
 
     def _backtrack(self, work: int) -> int:
         self._backtracker = self._backtracker or Backtracker(self._puzzle, self._seed)
@@ -69,8 +76,8 @@ class _Lane:
 
 def solve_by_search(puzzle: Puzzle, budget: Budget) -> Result[Layout]:
     """A layout, a proof that there is none, or the fullest one when the budget ends."""
-    race = budget.part()
-    lanes = [_Lane(puzzle, race, number).run for number in range(budget.workers)]
+    race = budget.part(workers=kernel_threads(budget))
+    lanes = [_Lane(puzzle, race, number).run for number in range(race.workers)]
     endings = run_together(lanes, race)
     status, layout = max(endings, key=lambda end: (end[0] is not Status.UNKNOWN, _size(end[1])))
     if status is Status.UNKNOWN and _size(layout) == len(puzzle.tiles):

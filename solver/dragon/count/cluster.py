@@ -4,7 +4,7 @@ import logging
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from functools import lru_cache, partial
 from threading import Thread
 from typing import TYPE_CHECKING, Any
@@ -41,7 +41,13 @@ def cluster_crew(address: str, puzzle: Puzzle, budget: Budget, *, listing: bool)
         yield Crew(remote.submit, remote.capacity, winds_up=False)
         if budget.stopped:
             # Closing takes a while, and whoever pressed Ctrl-C is waiting for the count so far.
-            Thread(target=stack.pop_all().close).start()
+            Thread(target=_close_late, args=[stack.pop_all()]).start()
+
+
+def _close_late(stack: ExitStack) -> None:
+    # The interpreter may be shutting down, and then dask fails in many ways; the sockets go anyway.
+    with suppress(Exception):
+        stack.close()
 
 
 def run_task(puzzle: Puzzle, listing: bool, slices: int, task: Task) -> Outcome:

@@ -2,6 +2,7 @@
 
 from collections import OrderedDict
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cached_property
 from threading import Lock
 
@@ -12,7 +13,7 @@ from tabletop.solver.dragon.backtrack.board import NONE, Ints
 from tabletop.solver.dragon.backtrack.pieces import Move, Pieces
 from tabletop.solver.dragon.backtrack.walk import Walk
 from tabletop.solver.dragon.count.ledger import MOST_PENDING, Outcome, Task, TooLargeError
-from tabletop.solver.dragon.count.pictures import Pictures, checked
+from tabletop.solver.dragon.count.pictures import NamingStoppedError, Pictures, checked
 from tabletop.solver.dragon.count.symmetry import ClassSizes, first_tasks
 from tabletop.solver.dragon.sweep.plan import Plan, Sweep, plan_for
 
@@ -29,8 +30,16 @@ _FEW_TILES = 64
 class Counter:
     """Runs tasks of one puzzle, from any thread. One takes about `slices` slices, or is split."""
 
-    def __init__(self, puzzle: Puzzle, *, listing: bool = False, slices: int = 5) -> None:
-        self.pictures = Pictures(puzzle)
+    def __init__(
+        self,
+        puzzle: Puzzle,
+        must_end: Callable[[], bool] = lambda: False,
+        *,
+        listing: bool = False,
+        slices: int = 5,
+    ) -> None:
+        self._must_end = must_end
+        self.pictures = Pictures(puzzle, must_end)
         self.pieces = Pieces(self.pictures.relaxed())
         self._listing, self._slices = listing, slices
         self._plans: OrderedDict[tuple[Move, ...], Plan | None] = OrderedDict()
@@ -39,20 +48,23 @@ class Counter:
     def first_tasks(self) -> list[Task]:
         return first_tasks(self.pieces, self.pictures)
 
-    def run(self, task: Task, must_end: Callable[[], bool] = lambda: False) -> Outcome:
-        if must_end():
-            return Outcome(rest=[task])
+    def run(self, task: Task) -> Outcome:
+        """Once it must end, the outcome hands back what was not counted."""
+        with suppress(NamingStoppedError):
+            if not self._must_end():
+                return self._run(task)
+        return Outcome(rest=[task])
+
+    def _run(self, task: Task) -> Outcome:
         moves = self.pieces.moves(task.placements)
         if len(moves) == _pivots(task):
             glance = Walk(self.pieces, moves)
             glance.advance(_QUICK_LOOK, keep=False)
             if glance.finished:
-                return (
-                    self._walk(task, moves, must_end) if glance.found else Outcome(work=glance.work)
-                )
+                return self._walk(task, moves) if glance.found else Outcome(work=glance.work)
         if planned := self.plan(task):
-            return self._sweep(task, *planned, must_end)
-        return self._walk(task, moves, must_end)
+            return self._sweep(task, *planned)
+        return self._walk(task, moves)
 
     def plan(self, task: Task) -> tuple[Plan, list[Move]] | None:
         """A plan for the task, and the moves of the task that the plan must begin with.
@@ -83,7 +95,7 @@ class Counter:
                 self._plans.popitem(last=False)
         return plan
 
-    def _walk(self, task: Task, moves: list[Move], must_end: Callable[[], bool]) -> Outcome:
+    def _walk(self, task: Task, moves: list[Move]) -> Outcome:
         """Past its time, hand back the untried branches near the root, then ever deeper ones."""
         tiles, singly = len(self.pieces.puzzle.tiles), self._one_by_one(task)
         walk = Walk(self.pieces, moves, room=16 if singly else max(16, 50_000 // tiles))
@@ -101,15 +113,13 @@ class Counter:
             taken += int((lengths == 0).sum())
             late = max(0, (walk.work + singly * taken * _LAYOUT_WORK) // WALK_SLICE - self._slices)
             cut = late + late * late // 64
-            if must_end():
+            if self._must_end():
                 if tiles > _FEW_TILES:
                     return Outcome(rest=[task], work=walk.work)
                 cut = tiles
         return self._closed(task, outcome, walk.found - taken, walk.work)
 
-    def _sweep(
-        self, task: Task, plan: Plan, moves: list[Move], must_end: Callable[[], bool]
-    ) -> Outcome:
+    def _sweep(self, task: Task, plan: Plan, moves: list[Move]) -> Outcome:
         """A sweep cannot hand back its rest, so a task that samples as large is split first."""
         singly, allowed = self._one_by_one(task), self._slices * SWEEP_SLICE
         if plan.sampled_work(moves) > allowed and len(moves) + 1 < len(plan.slots):
@@ -119,7 +129,7 @@ class Counter:
         outcome, taken = Outcome(), 0
         while not sweep.finished:
             sweep.advance(SWEEP_SLICE, keep=singly or not taken or self._needs_paths(task))
-            if must_end():
+            if self._must_end():
                 return Outcome(rest=[task], work=sweep.work)
             too_long = sweep.work > _OVERRUN * allowed or (singly and sweep.found >= room)
             if too_long and len(moves) + 1 < len(plan.slots):

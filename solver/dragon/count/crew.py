@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 
 from tabletop.puzzles.snap.puzzle import Layout
 from tabletop.solver.budget import Budget
@@ -32,17 +33,13 @@ class Crew:
 
 
 @contextmanager
-def thread_crew(counter: Counter, budget: Budget) -> Iterator[Crew]:
-    shift = budget.part()
+def thread_crew(counter: Counter, shift: Budget) -> Iterator[Crew]:
+    """The counter must end when `shift` does, which is cancelled on leaving."""
     # One worker gets one task at a time, so that layouts are listed in the same order every run.
-    capacity = 2 * budget.workers - 1
-    with ThreadPoolExecutor(budget.workers) as pool:
+    capacity = 2 * shift.workers - 1
+    with ThreadPoolExecutor(shift.workers) as pool:
         try:
-            yield Crew(
-                lambda task: pool.submit(counter.run, task, lambda: shift.exhausted),
-                lambda: capacity,
-                winds_up=True,
-            )
+            yield Crew(partial(pool.submit, counter.run), lambda: capacity, winds_up=True)
         finally:
             shift.cancel()
 
@@ -58,7 +55,11 @@ def work_off(
     out: dict[Future[Outcome | None], int] = {}
     next_save = time.monotonic() + _SECONDS_BETWEEN_SAVES
     while ledger.open and (not budget.exhausted or (out and crew.winds_up)):
-        while not budget.exhausted and len(out) < crew.capacity() and (number := ledger.take()):
+        while (
+            not budget.exhausted
+            and len(out) < min(crew.capacity(), ledger.room_to_split)
+            and (number := ledger.take())
+        ):
             out[crew.submit(ledger.open[number])] = number
         for future in wait(out, _TICK_SECONDS, FIRST_COMPLETED).done:
             number, outcome = out.pop(future), future.result()

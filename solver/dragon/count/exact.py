@@ -10,8 +10,9 @@ from tabletop.solver.budget import Budget
 from tabletop.solver.clock import start_up
 from tabletop.solver.dragon.count.checkpoint import load_checkpoint, save_checkpoint
 from tabletop.solver.dragon.count.ledger import Count, Ledger, Tally, TooLargeError
-from tabletop.solver.dragon.count.pictures import Picture, Pictures, checked
+from tabletop.solver.dragon.count.pictures import NamingStoppedError, Picture, Pictures, checked
 from tabletop.solver.dragon.obstacles import obstacle
+from tabletop.solver.dragon.threads import kernel_threads
 from tabletop.solver.result import EngineError, Result, Status
 from tabletop.solver.settings import Settings
 
@@ -70,7 +71,8 @@ def _search(
         from tabletop.solver.dragon.count.cluster import cluster_crew
         from tabletop.solver.dragon.count.counter import Counter
         from tabletop.solver.dragon.count.crew import WorkersLostError, thread_crew, work_off
-    counter = Counter(puzzle, listing=found is not None)
+    shift = budget.part(workers=kernel_threads(budget))
+    counter = Counter(puzzle, lambda: shift.exhausted, listing=found is not None)
     ledger = saved or Ledger([] if obstacle(puzzle) else counter.first_tasks())
 
     def save() -> None:
@@ -78,9 +80,9 @@ def _search(
             save_checkpoint(checkpoint, puzzle, ledger)
 
     crew = (
-        thread_crew(counter, budget)
+        thread_crew(counter, shift)
         if cluster is None
-        else cluster_crew(cluster, puzzle, budget, listing=found is not None)
+        else cluster_crew(cluster, puzzle, shift, listing=found is not None)
     )
     unfinished = ""
     try:
@@ -90,6 +92,9 @@ def _search(
             save()
     except TooLargeError:
         unfinished = "this set is too large to count; estimate it instead"
+    except MemoryError:
+        # It may have struck halfway through a booking, so the last checkpoint stands.
+        return ledger.tally, "memory ran out"
     except WorkersLostError as error:
         unfinished = str(error)
         with suppress(TooLargeError):
@@ -102,17 +107,23 @@ def _enumerate(puzzle: Puzzle, budget: Budget, found: Found | None) -> tuple[Tal
         return Tally(), ""
     with start_up:
         from tabletop.solver.dragon.model.solve import each_layout
-    pictures, tally, phase = Pictures(puzzle), Tally(), budget.part()
+    tally, phase, unclassed = Tally(), budget.part(), False
+    pictures = Pictures(puzzle, lambda: budget.exhausted)
     seen: set[Picture] = set()
     class_sizes: dict[Picture, int] = {}
 
     def note(layout: Layout) -> None:
+        nonlocal unclassed
         picture = pictures.of(layout.placements)
         if picture in seen:
             return
         checked(puzzle, layout)
         if picture not in class_sizes:
-            members = pictures.class_of(layout.placements)
+            try:
+                members = pictures.class_of(layout.placements)
+            except NamingStoppedError:
+                unclassed = True
+                return
             class_sizes.update(dict.fromkeys(members, len(members)))
         seen.add(picture)
         tally.add(1, class_sizes[picture])
@@ -123,7 +134,7 @@ def _enumerate(puzzle: Puzzle, budget: Budget, found: Found | None) -> tuple[Tal
         if len(class_sizes) * len(picture) > _MOST_REMEMBERED:
             phase.cancel()
 
-    if each_layout(puzzle, phase, note):
+    if each_layout(puzzle, phase, note) and not unclassed:
         return tally, ""
     too_many = "there are too many layouts for the cpsat engine; use the search engine"
     return tally, budget.why_unfinished if budget.exhausted else too_many

@@ -5,7 +5,7 @@ from tabletop.solver.budget import Budget
 from tabletop.solver.dragon.backtrack.pieces import Pieces
 from tabletop.solver.dragon.backtrack.walk import Walk
 from tabletop.solver.dragon.count.counter import WALK_SLICE
-from tabletop.solver.dragon.count.pictures import Picture, Pictures
+from tabletop.solver.dragon.count.pictures import NamingStoppedError, Picture, Pictures
 
 
 def distinct_layouts(
@@ -15,7 +15,7 @@ def distinct_layouts(
 
     It ends after about `work` placements, with the same answer every time if the budget lasts.
     """
-    pictures = Pictures(puzzle)
+    pictures = Pictures(puzzle, lambda: budget.exhausted)
     pieces = Pieces(pictures.relaxed())
     walk = Walk(pieces)
     seen: set[Picture] = set()
@@ -23,7 +23,11 @@ def distinct_layouts(
     while not walk.finished and len(layouts) < most and walk.work < work and not budget.exhausted:
         walk.advance(min(WALK_SLICE, work - walk.work), keep=True)
         for placements in map(pieces.placements, walk.take_stored().tolist()):
-            if pictures.of(placements) not in seen and (members := pictures.class_of(placements)):
+            try:
+                members = {} if pictures.of(placements) in seen else pictures.class_of(placements)
+            except NamingStoppedError:
+                return layouts, False
+            if members:
                 seen.update(members)
                 layouts.append(next(iter(members.values())))
     budget.spend(walk.work)

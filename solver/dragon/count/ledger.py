@@ -9,7 +9,8 @@ from tabletop.puzzles.snap.puzzle import Layout
 from tabletop.puzzles.snap.tiles import Placement
 
 MOST_PENDING = 200_000
-"""Placements in all open tasks. Only a count that could never finish comes near it."""
+"""Placements in all open tasks. Only a count that could never finish passes it."""
+_PENDING_PER_SPLIT = 400
 
 
 @dataclass(frozen=True)
@@ -81,6 +82,11 @@ class Ledger:
     @property
     def too_large(self) -> bool:
         return self._placements > MOST_PENDING
+
+    @property
+    def room_to_split(self) -> int:
+        """How many tasks may run at once. The open ones grow with that, so a large crew waits."""
+        return max(1, (MOST_PENDING - self._placements) // _PENDING_PER_SPLIT)
 
     def take(self) -> int | None:
         """The number of a task to run. The newest goes first, which keeps the open ones few."""

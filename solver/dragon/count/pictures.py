@@ -5,7 +5,7 @@ of naming its tiles is. Its *class* is the legal pictures that it gives when the
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from tabletop.puzzles.snap.king import check_layout
@@ -18,11 +18,15 @@ Picture = frozenset[tuple[int, int, int]]
 Connection = tuple[str, int]
 
 
-class Pictures:
-    """The pictures of one puzzle."""
+class NamingStoppedError(Exception):
+    """It was time to end before a picture was known to be legal or not."""
 
-    def __init__(self, puzzle: Puzzle) -> None:
-        self.puzzle = puzzle
+
+class Pictures:
+    """The pictures of one puzzle. Naming tiles around forbidden joins is a search of its own."""
+
+    def __init__(self, puzzle: Puzzle, must_end: Callable[[], bool] = lambda: False) -> None:
+        self.puzzle, self._must_end = puzzle, must_end
         numbers: dict[Look, int] = {}
         self.look = {
             (tile.name, rotation): numbers.setdefault(
@@ -122,6 +126,8 @@ class Pictures:
         while trying:
             at = next((at for at in trying[-1] if self._may_join(at, laid)), None)
             if at is None:
+                if self._must_end():
+                    raise NamingStoppedError
                 trying.pop()
                 if laid:
                     laid.popitem()

@@ -3,6 +3,7 @@
 import decimal
 import math
 import time
+from contextlib import suppress
 from functools import partial
 from random import Random
 from threading import Lock
@@ -16,8 +17,10 @@ from tabletop.solver.dragon.backtrack.sampler import Sampler
 from tabletop.solver.dragon.backtrack.walk import Walk
 from tabletop.solver.dragon.count.counter import SWEEP_SLICE, WALK_SLICE, Counter
 from tabletop.solver.dragon.count.ledger import Ledger
+from tabletop.solver.dragon.count.pictures import NamingStoppedError
 from tabletop.solver.dragon.obstacles import obstacle
 from tabletop.solver.dragon.sweep.plan import Sweep
+from tabletop.solver.dragon.threads import kernel_threads
 from tabletop.solver.parallel import run_together
 
 Interval = tuple[str, int, int, int]
@@ -39,7 +42,7 @@ class Survey:
     def __init__(self, puzzle: Puzzle, budget: Budget) -> None:
         self._puzzle, self._budget = puzzle, budget
         self.example: Layout | None = None
-        self._counter = Counter(puzzle)
+        self._counter = Counter(puzzle, lambda: budget.exhausted)
         self._pieces = self._counter.pieces
         self._tasks = [] if obstacle(puzzle) else self._counter.first_tasks()
         self._guided = puzzle.rotate and puzzle.border is None
@@ -74,7 +77,7 @@ class Survey:
             return None
         ledger, work = Ledger(self._tasks), 0
         while (number := ledger.take()) and work < 4 * _QUICK_SLICES * self._slice:
-            outcome = self._counter.run(ledger.open[number], lambda: self._budget.exhausted)
+            outcome = self._counter.run(ledger.open[number])
             ledger.book(number, outcome)
             work += outcome.work
             if self._budget.exhausted:
@@ -84,13 +87,15 @@ class Survey:
         return None if ledger.open else ("counted", layouts, layouts, layouts)
 
     def sample(self) -> Interval | None:
-        seed, phase = self._budget.settings.seed, self._budget.part()
+        seed = self._budget.settings.seed
+        phase = self._budget.part(workers=kernel_threads(self._budget))
         samplers = [
             Sampler(self._pieces, f"{seed}/{lane}", guided=self._guided)
             for lane in range(phase.workers)
         ]
         tours = _Tours()
-        run_together([partial(self._take_tours, s, tours, phase) for s in samplers], phase)
+        with suppress(NamingStoppedError):
+            run_together([partial(self._take_tours, s, tours, phase) for s in samplers], phase)
         self._budget.spend(sum(sampler.work for sampler in samplers))
         mean, error = tours.mean_and_error()
         if error > _POOR_ERROR and (modeled := self._extrapolated(samplers[0])):

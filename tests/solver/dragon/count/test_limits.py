@@ -1,0 +1,100 @@
+"""Time, threads and memory: a search that runs short of one ends with what it has."""
+
+import threading
+from concurrent.futures import Future
+from itertools import combinations, product
+
+import pytest
+
+from benchmarks.peers.make_set import make_set
+from tabletop.puzzles.snap import parse_puzzle
+from tabletop.puzzles.snap.puzzle import Join, Puzzle
+from tabletop.puzzles.snap.tiles import Tile
+from tabletop.solver import Settings, Status
+from tabletop.solver.budget import Budget
+from tabletop.solver.dragon import count_layouts, estimate_layouts, solve, threads
+from tabletop.solver.dragon.backtrack import Backtracker
+from tabletop.solver.dragon.backtrack.sampler import Sampler
+from tabletop.solver.dragon.beam.sweep import Sweep
+from tabletop.solver.dragon.count import ledger, sampling
+from tabletop.solver.dragon.count.counter import Counter
+from tabletop.solver.dragon.count.crew import Crew, work_off
+from tabletop.solver.dragon.count.few import distinct_layouts
+from tests.solver.dragon.count.sets import blank_dominoes, tuned
+
+
+def feuding_twins():
+    """Nine of sixteen blank squares may not touch. Only eight fit, which takes ages to prove."""
+    tiles = tuple(Tile(f"T{n}", (".",) * 4) for n in range(16))
+    joins = tuple(
+        Join((one.name, a), (other.name, b))
+        for one, other in combinations(tiles[:9], 2)
+        for a, b in product(range(4), repeat=2)
+    )
+    return Puzzle(tiles, 4, 4, forbidden=joins)
+
+
+def out_of_memory(*_):
+    raise MemoryError
+
+
+@pytest.mark.parametrize("solver", [count_layouts, estimate_layouts])
+def test_naming_twins_keeps_the_time_limit(solver):
+    assert solver(feuding_twins(), Settings(time_limit=0.3)).status is Status.UNKNOWN
+
+
+def test_naming_that_was_stopped_proves_nothing():
+    budget = Budget(Settings(time_limit=0.2))
+    assert distinct_layouts(feuding_twins(), budget, most=2, work=10**6) == ([], False)
+
+
+@pytest.mark.parametrize(
+    ("solver", "owner", "method"),
+    [
+        (count_layouts, Counter, "run"),
+        (estimate_layouts, Sampler, "tour"),
+        (solve, Backtracker, "advance"),
+    ],
+)
+def test_kernels_get_no_more_threads_than_cores(solver, owner, method, monkeypatch):
+    used, original = set(), getattr(owner, method)
+
+    def noted(*arguments):
+        used.add(threading.current_thread())
+        return original(*arguments)
+
+    monkeypatch.setattr(threads, "available_cores", lambda: 1)
+    monkeypatch.setattr(sampling, "_QUICK_SLICES", 1e-9)
+    monkeypatch.setattr(owner, method, noted)
+    solver(blank_dominoes(4, 4), Settings(workers=40, time_limit=None))
+    assert len(used) == 1
+    assert owner is Counter or used == {threading.current_thread()}
+
+
+def test_a_large_crew_does_not_make_a_count_too_large(monkeypatch):
+    monkeypatch.setattr(ledger, "MOST_PENDING", 1_500)
+    counter = Counter(blank_dominoes(6, 6))
+    books = ledger.Ledger(counter.first_tasks())
+
+    def submit(task):
+        future = Future()
+        future.set_result(counter.run(task))
+        return future
+
+    with tuned(slice_work=40):
+        crew = Crew(submit, lambda: 1_000, winds_up=True)
+        work_off(books, crew, Budget(Settings(time_limit=None)), print, lambda: None)
+    assert books.tally.count().layouts == 6_728
+
+
+def test_a_count_out_of_memory_is_unknown_and_resumes(tmp_path):
+    puzzle, path = blank_dominoes(4, 4), tmp_path / "count.checkpoint"
+    result = count_layouts(puzzle, found=out_of_memory, checkpoint=path)
+    assert (result.status, result.reason[:14]) == (Status.UNKNOWN, "memory ran out")
+    assert count_layouts(puzzle, checkpoint=path).answer.layouts == 36
+
+
+def test_the_backtracker_takes_over_from_a_beam_out_of_memory(monkeypatch):
+    monkeypatch.setattr(Sweep, "step", out_of_memory)
+    puzzle = parse_puzzle(make_set("sparse", 1, 6, 4)).puzzle
+    assert solve(puzzle, Settings(workers=1)).status is Status.SOLVED
