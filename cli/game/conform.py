@@ -70,7 +70,7 @@ def conform_command(
         plan: dict[str, Any] = {"count": count, "seed": seed, "time_limit": time_limit}
         return conform(game, words, **plan, timeout=timeout, progress=settings.progress, stop=stop)
 
-    if output:
+    if output and output != "-":
         check_output(output, dict.fromkeys(words, "an input"))
     stop = Event()
     with _termination_as_interrupt():

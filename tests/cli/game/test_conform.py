@@ -81,3 +81,10 @@ def test_a_signal_ends_the_command_and_the_program(tmp_path, ending):
         assert json.loads(process.stdout.read())["status"] == "unknown"
     assert process.returncode == 130
     assert_all_end(pids)
+
+
+def test_the_record_can_be_piped():
+    words = ["game", "conform", "snapshots", "-o", "-", "--", *LENIENT]
+    done = subprocess.run([*PROGRAM, *words], capture_output=True, text=True)
+    assert done.stderr.startswith("Disagreement: ")
+    assert run_json("game", "check", "-", stdin=done.stdout)[1]["status"] == "illegal"
