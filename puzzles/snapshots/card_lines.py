@@ -17,16 +17,26 @@ from tabletop.puzzles.snapshots.cards import Attraction, Card, Ticket
 from tabletop.puzzles.text import as_typed, parse_integer
 
 _NUMBERS = re.compile(r" #\d{1,4}")
+_MOST_COLONS_IN_A_CARD = 3
 
 
 def parse_card_line(line: str) -> list[Card]:
     """The copies of one card that a line such as `4x Express: train 3` stands for."""
     check_limit(len(line), MAX_LINE_LENGTH, "characters")
     copies, line = split_copies(line)
+    return copies_of(*split_name(line), copies)
+
+
+def split_name(line: str) -> tuple[str, str]:
+    """The name, which may be empty, and the text, whose words may have colons: `plane to: HI`."""
     name, _, text = line.rpartition(":")
-    if name.strip().casefold() in CARD_WORDS and not starts_like_card(text):
-        name, text = "", line  # As in "attraction: AZ".
-    return copies_of(name, text, copies)
+    for _ in range(_MOST_COLONS_IN_A_CARD):
+        last_word = "".join(name.split()[-1:]).casefold()
+        if last_word not in (*CARD_WORDS, "from", "to") or starts_like_card(text):
+            break
+        name, _, more = name.rpartition(":")
+        text = f"{more}:{text}"
+    return name, text
 
 
 def parse_visit(line: str) -> list[Card]:
@@ -56,6 +66,14 @@ def copies_of(name: str, text: str, copies: int = 1) -> list[Card]:
     check_limit(len(_NUMBERS.sub("", name)), MAX_NAME_LENGTH, "characters in a name")
     own_words = " ".join(text.replace(":", " ").split())[:MAX_NAME_LENGTH].strip()
     return [parse_card_text(text, name or own_words)] * (copies * more)
+
+
+def text_named(name: str) -> str | None:
+    """The text of the card that a name such as `train 3 #2` would be, if it were a line."""
+    try:
+        return parse_card_line(_NUMBERS.sub("", name))[0].text
+    except InputError:
+        return None
 
 
 def split_copies(text: str) -> tuple[int, str]:

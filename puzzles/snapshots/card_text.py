@@ -29,13 +29,13 @@ _PHRASES = {
     }.items()
 }
 _TWO_WORD_NAMES = {name.casefold() for name in NAMES.values() if " " in name}
-# "or" and "in" are states, so they are never skipped.
+_BEFORE_IN = ("attraction", "weather", "or")
 _BETWEEN_WORDS = re.compile(r'[\s,;:/&"()]+')
 
 
 def parse_card_text(text: str, name: str) -> Card:
     """The card that `text` describes, called `name`."""
-    words = _words(text)
+    words = _words(_without_english(text))
     if not words:
         raise InputError("a card is missing; write one such as 'attraction AZ' or 'train 3'")
     kind, rest = words[0].casefold(), words[1:]
@@ -63,6 +63,33 @@ def starts_like_card(text: str) -> bool:
     found = COPIES.fullmatch(text)
     words = _words(found[2] if found else text)
     return bool(words) and words[0].casefold() in CARD_WORDS
+
+
+def _without_english(text: str) -> str:
+    """Drop the small words of `attraction in WY or MT`, which mean neither Indiana nor Oregon."""
+    words = as_typed(text).split()
+    padded = ["", *words, ""]
+    triples = zip(padded, words, padded[2:], strict=False)
+    one_case = text.islower() or text.istitle()
+    return " ".join(
+        word for before, word, after in triples if not _is_english(before, word, after, one_case)
+    )
+
+
+def _is_english(before: str, word: str, after: str, one_case: bool) -> bool:
+    if word not in ("or", "Or", "in", "In") or not after[:1].isalpha():
+        return False
+    state, before = word.upper(), before.casefold().rstrip(":")
+    to_or_from = state == "OR" and {before, after.casefold()} == {"from", "to"} and not one_case
+    # In English, "in" opens a list of states and "or" lies inside one.
+    fits = before in _BEFORE_IN if state == "IN" else before not in (*CARD_WORDS, "from", "to")
+    ends_list = after.casefold().startswith(("from", "to", "round", "and"))
+    if not to_or_from and (ends_list or not fits):
+        return False
+    if to_or_from or one_case or not word.islower():
+        cause = f"{quoted(word)} could mean {NAMES[state]}; write {state} if so, or else omit it"
+        raise InputError(cause)
+    return True
 
 
 def _words(text: str) -> list[str]:

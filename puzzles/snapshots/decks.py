@@ -8,13 +8,15 @@ from functools import cache
 from random import Random
 
 from tabletop.puzzles.errors import InputError, quoted, unknown
-from tabletop.puzzles.snapshots.board import DATA, spelling
+from tabletop.puzzles.snapshots.board import DATA, find_space, spelling
 from tabletop.puzzles.snapshots.card_lines import (
     copies_of,
     named_apart,
     parse_card_line,
     parse_copies,
     split_copies,
+    split_name,
+    text_named,
 )
 from tabletop.puzzles.snapshots.card_text import starts_like_card
 from tabletop.puzzles.snapshots.cards import Card
@@ -114,7 +116,9 @@ def _each_card(lines: Sequence[Line]) -> Iterator[Card]:
             elif roles:
                 yield from _row_under_header(_cells(line), roles)
             else:
-                yield from _row(line)
+                cards = _row(line)
+                _check_one_card(_cells(line), cards[0])
+                yield from cards
 
 
 def _cells(line: Line) -> list[str]:
@@ -137,12 +141,12 @@ def _role(heading: str) -> str:
 
 
 def _row_under_header(cells: list[str], roles: list[str]) -> list[Card]:
-    # An unquoted list of states runs on past the last column.
-    roles = roles + [roles[-1]] * (len(cells) - len(roles))
     values = dict.fromkeys(_COLUMNS.values(), "")
-    for role, cell in zip(roles, cells, strict=False):
+    for role, cell in zip(_run_on(roles, cells), cells, strict=False):
         if cell:
             values[role] += f",{cell}" if values[role] else cell
+    if not values["name"]:
+        values["name"], values["kind"] = split_name(values["kind"])
     words = [values["kind"], values["detail"]]
     words += [f"{role} {values[role]}" for role in ("from", "to") if values[role]]
     if values["round-trip"] and parse_yes_no(values["round-trip"], "round-trip"):
@@ -150,6 +154,29 @@ def _row_under_header(cells: list[str], roles: list[str]) -> list[Card]:
     copies = parse_copies(values["copies"].rstrip("xX×") or "1")
     more, name = split_copies(values["name"].removesuffix(":"))
     return copies_of(name, " ".join(words), copies * more)
+
+
+def _run_on(roles: list[str], cells: list[str]) -> list[str]:
+    """The role of each cell: unquoted commas may carry the last column on, but no earlier one."""
+    extra = len(cells) - len(roles)
+    if any(cells[len(roles) :]) and roles[-1] not in ("kind", "detail"):
+        last_column = cells[len(roles) - 1 :]
+        if any(map(find_space, last_column)) and (roles[-1] != "to" or "from" in roles):
+            raise InputError("more cells than the header has; put a list of states in quotes")
+    return roles + [roles[-1]] * extra
+
+
+def _check_one_card(cells: list[str], card: Card) -> None:
+    """Refuse `train 3, plane`, lest the first card be taken for the second's name."""
+    texts = [cell.rpartition(":")[2].strip() for cell in cells]
+    start = max((index for index, text in enumerate(texts) if starts_like_card(text)), default=0)
+    first = ",".join(cells[:start]).strip(",")
+    if first.endswith(":") or text_named(first) is None:
+        return
+    capitalized = ":" not in first and first[0].isupper() and texts[start][0].islower()
+    own_text = text_named(card.name)
+    if not capitalized and (":" in first or not own_text or not card.text.startswith(own_text)):
+        raise InputError(f"{quoted(first)} could be a name or a card; give each card its own line")
 
 
 def _row(line: Line) -> list[Card]:

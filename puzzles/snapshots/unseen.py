@@ -1,6 +1,7 @@
 """The cards of a deck that a player has not seen yet, struck off as a position names them."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from tabletop.puzzles.errors import InputError, quoted, unknown
@@ -20,15 +21,21 @@ class Unseen:
     def __init__(self, deck: Sequence[Card]) -> None:
         self._left = {card.name: card for card in deck}
         self._taken = 0
+        self._unnamed: list[str] = []
         self._by_name: dict[str, list[Card]] = {}
-        self._by_text: dict[str, list[Card]] = {}
         for card in deck:
             for name in {card.name, _COPY_NUMBER.sub("", card.name)}:
                 self._by_name.setdefault(_key(name), []).append(card)
-            self._by_text.setdefault(card.text, []).append(card)
 
     def cards(self) -> list[Card]:
-        return list(self._left.values())
+        """A card that was only spelled out stands for one like it that no list has named."""
+        owed = Counter(self._unnamed)
+        cards = []
+        for card in self._left.values():
+            owed[card.text] -= 1
+            if owed[card.text] < 0:
+                cards.append(card)
+        return cards
 
     def take(self, listing: str) -> list[Card]:
         """Strike off the cards of a list, which commas or semicolons divide."""
@@ -69,9 +76,9 @@ class Unseen:
             return card
         if _is_spelled_out(text):
             card = parse_card_line(text)[0]
-            alike = self._by_text.get(card.text, [])
-            namesakes = [other for other in alike if _key(other.name) == _key(card.name)]
-            self._strike(namesakes + alike)
+            namesakes = self._by_name.get(_key(card.name), [])
+            if not self._strike([other for other in namesakes if other.text == card.text]):
+                self._unnamed.append(card.text)
             return card
         if named:
             raise InputError(f"{quoted(text)} is listed more often than the deck has it")

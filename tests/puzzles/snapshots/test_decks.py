@@ -74,6 +74,17 @@ def test_a_tickets_clauses_may_have_columns():
         ("plane to HI,AK round trip from or", None, "plane round-trip from OR to AK,HI"),
         ("boat Great Lakes and Mississippi", None, "boat great-lakes,mississippi"),
         ("Bad Weather in, or", None, "weather IN,OR"),
+        ("Park: attraction in Wyoming, MT or ID", "Park", "attraction ID,MT,WY"),
+        ("Park: attraction WA OR IN", "Park", "attraction IN,OR,WA"),
+        ("Park: attraction or CA in MI", "Park", "attraction CA,IN,MI,OR"),
+        ("plane from or to in", None, "plane from OR to IN"),
+        ("Hop: plane from: CA to: HI", "Hop", "plane from CA to HI"),
+        ("Zoo: attraction: CA", "Zoo", "attraction CA"),
+        ("Train 1,train 3", "Train 1", "train 3"),
+        ("plane,plane round-trip", "plane", "plane round-trip"),
+        ("plane to HI,AK #2: plane to AK,HI", "plane to HI,AK #2", "plane to AK,HI"),
+        ("copies,card\n1,Zoo: attraction CA", "Zoo", "attraction CA"),
+        ("name,card,notes\nZoo,attraction CA,big, noisy", "Zoo", "attraction CA"),
         ("Airport Closed", None, "airport-closed"),
         ("attraction: AZ", "attraction AZ", "attraction AZ"),
         ("Plane: plane", "Plane", "plane"),
@@ -107,6 +118,17 @@ def test_repeated_names_are_numbered():
         ("plane roundtirp", "did you mean 'round-trip'"),
         ("Grand Canyon: AZ", "'attraction AZ'"),
         ("train", "number of spaces"),
+        ("attraction wy or mt", "could mean Oregon"),
+        ("Attraction In Arizona", "could mean Indiana"),
+        ("attraction in az", "could mean Indiana"),
+        ("plane to or from HI", "could mean Oregon"),
+        ("train 3, plane", "its own line"),
+        ("attraction NY,VT; attraction CA", "its own line"),
+        ("A: plane, B: train 3", "its own line"),
+        ("A: attraction CA\tplane", "its own line"),
+        ("name,card,notes\nZoo,attraction CA,OR,nice", "in quotes"),
+        ("card,name\nattraction CA,OR,Zoo", "in quotes"),
+        ("card,from,to\nplane,CA,OR,HI", "in quotes"),
         ("train 0", "at least 1"),
         ("train 3 4", "unknown ticket word"),
         ("plane to", "one or more states"),
@@ -194,6 +216,13 @@ def test_a_position_reads_the_same_however_it_was_typed(text):
     view = parse_position(text)
     texts = ["attraction ME", "plane", "plane", "attraction NY,VT"]
     assert (view.space, [card.text for card in view.hand], view.draws) == ("CO", texts, 106)
+
+
+@pytest.mark.parametrize("hand", ["attraction ME, Acadia", "Acadia, attraction ME"])
+def test_a_spelled_out_card_does_not_use_up_one_that_is_named_later(hand):
+    view = position(f"hand: {hand}")
+    assert [card.text for card in view.hand] == ["attraction ME"] * 2
+    assert "attraction ME" not in [card.text for card in view.unseen]
 
 
 def test_a_position_takes_its_own_deck_and_options(tmp_path):
