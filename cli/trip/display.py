@@ -16,7 +16,7 @@ from tabletop.puzzles.snapshots.cards import AirportClosed, Attraction, Ticket, 
 from tabletop.puzzles.snapshots.checks import Traveler
 from tabletop.puzzles.snapshots.moves import Move
 from tabletop.puzzles.snapshots.rules import TripState
-from tabletop.puzzles.snapshots.view import TripView
+from tabletop.puzzles.snapshots.view import TripView, is_stranded
 from tabletop.puzzles.words import counted
 
 _COLORS = ("#b91c1c", "#1d4ed8", "#15803d", "#7e22ce", "#c2410c", "#0f766e")
@@ -63,6 +63,8 @@ def view_picture(view: TripView, moves: Sequence[Move] = ()) -> Text:
     lines = [f"{_progress(view)} (*). Your hand:"]
     lines += [f"  [{number}] {label(card)}" for number, card in enumerate(view.hand, 1)]
     lines += [f"{r.name} is in {NAMES[r.space]} with {r.played} played." for r in view.rivals]
+    if is_stranded(view.space, view.hand):
+        lines.append("You are stranded: no ticket in your hand leaves Hawaii for good.")
     return _picture(marks, lines)
 
 

@@ -18,7 +18,8 @@ _LAND = "#eeeae2"
 _WIDTH, _MAP_BOTTOM = 1080, 665
 _SCALE, _LEFT, _TOP = 0.5, 75, 48
 _ROW = 20
-_LONGEST_TITLE, _LONGEST_CAPTION, _MOST_CAPTIONS = 100, 156, 120
+_LONGEST_TITLE, _LONGEST_CAPTION = 100, 156
+_MOST_CAPTIONS, _MOST_ROWS = 120, 30
 # Color, dashes, and how far the line bows out.
 _TRAVEL = {
     "car": ("#374151", "none", 0.06),
@@ -41,7 +42,8 @@ class MapDrawing:
     """Add travel and stops in any order; stops stay on top."""
 
     def __init__(self, title: str, fills: Mapping[str, str], captions: Sequence[str] = ()) -> None:
-        columns = 2 if len(captions) > 6 else 1
+        all_short = all(len(text) <= _LONGEST_CAPTION // 2 for text in captions)
+        columns = 2 if len(captions) > (6 if all_short else _MOST_ROWS) else 1
         shown = [_cut(text, _LONGEST_CAPTION // columns) for text in captions[:_MOST_CAPTIONS]]
         if len(captions) > len(shown):
             shown.append(f"and {len(captions) - len(shown)} more")

@@ -51,7 +51,8 @@ def answer(
     if result.answer is not None and output:
         write_text(output, result.answer.record.to_text())
     if result.answer is not None and svg:
-        _drawing(result.answer, _headline(result)).save(svg)
+        doubt = "" if result.status is Status.OPTIMAL else " (not proved best)"
+        _drawing(result.answer, _headline(result) + doubt).save(svg)
     if result.answer is None and (output or svg):
         notes = [*notes, "no file was written, since there is no itinerary"]
     if as_json:

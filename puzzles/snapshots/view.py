@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from tabletop.puzzles.game import View
-from tabletop.puzzles.snapshots.board import in_order, neighbors
+from tabletop.puzzles.snapshots.board import HAWAII, in_order, neighbors
 from tabletop.puzzles.snapshots.cards import Attraction, Card, Ticket
 from tabletop.puzzles.snapshots.moves import GAME, Move, Options, describe_move, with_codes
 
@@ -48,6 +48,14 @@ class TripView(View[Move]):
 
     def describe(self, move: Move) -> str:
         return describe_move(with_codes(move), self.space, self.cards)
+
+
+def is_stranded(space: str, hand: Sequence[Card]) -> bool:
+    """Whether a player is in Hawaii with no one-way ticket out in hand."""
+    return space == HAWAII and not any(
+        isinstance(card, Ticket) and not card.round_trip and card.destinations(HAWAII)
+        for card in hand
+    )
 
 
 def sorted_cards(cards: Sequence[Card]) -> tuple[Card, ...]:

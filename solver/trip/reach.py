@@ -48,9 +48,7 @@ def why_impossible(trip: Trip, reach: Reach) -> str:
     """The cause, for a trip that needs more than `reach.playable`."""
     need, playable = trip.options.need, reach.playable
     if playable == len(trip.attractions):
-        return (
-            f"only {counted(playable, 'attraction')} can be played, not {need}: there are no more"
-        )
+        return f"{only_playable(playable, need)}: the cards hold no more"
     names = ", ".join(map(label, reach.overseas[:MOST_NAMED]))
     if len(reach.overseas) > MOST_NAMED:
         names += f" and {len(reach.overseas) - MOST_NAMED} more"
@@ -59,7 +57,12 @@ def why_impossible(trip: Trip, reach: Reach) -> str:
         cause = f"no one-way ticket {way}, and round trips cover only {len(reach.round_trips)} of"
     else:
         cause = f"no ticket {way} for"
-    return f"{cause} {names}; {counted(playable, 'attraction')} can be played, not {need}"
+    return f"{cause} {names}; {only_playable(playable, need)}"
+
+
+def only_playable(playable: int, need: int) -> str:
+    only = "only " if playable else ""
+    return f"{only}{counted(playable, 'attraction')} can be played, not {need}"
 
 
 def nearest_first(trip: Trip, reach: Reach) -> Itinerary:

@@ -7,13 +7,19 @@ from msgspec import structs
 
 from tabletop.puzzles.errors import InputError
 from tabletop.puzzles.snapshots.cards import label
-from tabletop.puzzles.words import counted
 from tabletop.solver.budget import Budget
 from tabletop.solver.clock import start_up
 from tabletop.solver.result import Result, Status
 from tabletop.solver.settings import Settings
 from tabletop.solver.trip.progress import Progress
-from tabletop.solver.trip.reach import MOST_NAMED, Reach, nearest_first, reach_of, why_impossible
+from tabletop.solver.trip.reach import (
+    MOST_NAMED,
+    Reach,
+    nearest_first,
+    only_playable,
+    reach_of,
+    why_impossible,
+)
 from tabletop.solver.trip.trip import Itinerary, Trip, refereed
 
 _WORK_BEFORE_CPSAT = 300_000
@@ -110,7 +116,7 @@ def _why_no_plan(trip: Trip, reach: Reach, budget: Budget) -> str:
         return why_impossible(trip, reach)
     if not settled:
         return f"{need} attractions cannot be played from this deck, but at least {played} can"
-    count = f"only {counted(played, 'attraction')} can be played, not {need}"
+    count = only_playable(played, need)
     hand = witness.last_hand if witness else trip.cards[: trip.options.hand_size]
     cards = ", ".join(map(label, hand[:MOST_NAMED]))
     clog = "every way ends with a hand that cannot be played"

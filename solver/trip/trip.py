@@ -6,11 +6,12 @@ from functools import cached_property
 
 from tabletop.puzzles.errors import IllegalMoveError, InputError
 from tabletop.puzzles.records import Record
-from tabletop.puzzles.snapshots.board import HAWAII, parse_space
+from tabletop.puzzles.snapshots.board import parse_space
 from tabletop.puzzles.snapshots.card_lines import card_line, parse_cards
 from tabletop.puzzles.snapshots.cards import Attraction, Card, Ticket
 from tabletop.puzzles.snapshots.moves import GAME, Move, Options, Setup, describe_move, ends_at
 from tabletop.puzzles.snapshots.rules import TripState
+from tabletop.puzzles.snapshots.view import is_stranded
 from tabletop.solver.result import EngineError
 
 _PLAYER = "Traveler"
@@ -105,7 +106,7 @@ class Itinerary:
             spaces.append(ends_at(step, spaces[-1], self.trip.by_name))
         return tuple(spaces)
 
-    @property
+    @cached_property
     def last_hand(self) -> tuple[Card, ...]:
         """The cards held at the end."""
         state = self.record.replay()
@@ -115,10 +116,7 @@ class Itinerary:
     @property
     def stranded(self) -> bool:
         """Whether it ends in Hawaii with no one-way ticket out in hand."""
-        return self.spaces[-1] == HAWAII and not any(
-            isinstance(card, Ticket) and not card.round_trip and card.destinations(HAWAII)
-            for card in self.last_hand
-        )
+        return is_stranded(self.spaces[-1], self.last_hand)
 
     def in_words(self) -> list[str]:
         """A line for each turn."""

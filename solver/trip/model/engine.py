@@ -2,6 +2,7 @@
 
 from tabletop.solver.budget import Budget
 from tabletop.solver.result import EngineError, Status
+from tabletop.solver.trip.model.base import TooLargeError, TripModel
 from tabletop.solver.trip.model.route_model import RouteModel
 from tabletop.solver.trip.model.turn_model import TurnModel
 from tabletop.solver.trip.progress import Progress
@@ -12,7 +13,7 @@ def improve(trip: Trip, progress: Progress, budget: Budget) -> None:
     """Find and prove the best itinerary. The one in `progress` sets the horizon."""
     assert progress.best is not None
     budget.report("building the CP-SAT model")
-    model = RouteModel(trip) if trip.is_route else TurnModel(trip, progress.best.turns)
+    model = _model_of(trip, progress.best.turns, budget)
     model.model.add_linear_constraint(model.turns, progress.bound, progress.best.turns)
     result = model._solve_within(budget)
     if result.answer is None:
@@ -25,3 +26,14 @@ def improve(trip: Trip, progress: Progress, budget: Budget) -> None:
     progress.raise_bound(result.bound or 0)
     if result.status is Status.OPTIMAL:
         progress.prove("cpsat")
+
+
+def _model_of(trip: Trip, horizon: int, budget: Budget) -> TripModel:
+    """Many tickets overwhelm the circuit but not the turns, though the search beats both."""
+    if trip.is_route:
+        try:
+            return RouteModel(trip)
+        except TooLargeError:
+            if budget.settings.engine != "cpsat":
+                raise
+    return TurnModel(trip, horizon)

@@ -96,6 +96,20 @@ def test_the_drawing_has_every_state_and_a_style_for_each_kind_of_travel(tmp_pat
     assert len({line.get("stroke-dasharray") for line in lines} - {None}) == 4
 
 
+def test_the_drawing_keeps_a_long_step_whole_and_says_when_it_is_not_proved_best(tmp_path):
+    cards = ["--visit", "Kilauea Volcano: HI", "--visit", "ME", "--ticket", "plane round-trip"]
+    run(*ROUTE, "CA", *cards, "--time-limit", "0", "--svg", tmp_path / "trip.svg")
+    drawing = (tmp_path / "trip.svg").read_text(encoding="utf-8")
+    assert "visit Kilauea Volcano and return to Maine" in drawing
+    assert "(not proved best)" in drawing
+
+
+@pytest.mark.parametrize(("ticket", "stranded"), [("plane round-trip", True), ("plane", False)])
+def test_advice_warns_a_player_who_is_stranded(tmp_path, ticket, stranded):
+    (tmp_path / "now").write_text(f"game: snapshots\nspace: HI\nhand: {ticket}\nneed: 1")
+    assert ("stranded" in run("game", "advise", tmp_path / "now").stdout) is stranded
+
+
 def test_the_map(tmp_path):
     _, found = run_json("trip", "map", "new", "mexico", "--four-corners")
     assert (found["space"], found["neighbors"]) == ("NM", ["AZ", "CO", "OK", "TX", "UT"])

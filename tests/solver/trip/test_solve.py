@@ -91,7 +91,7 @@ def test_an_impossible_trip_says_how_many_can_be_played(seed):
         is not None
         for need in needs
     )
-    assert (f" {most} attraction" in solved(trip).reason) == (most < 5)
+    assert (f" {most} attraction" in f" {solved(trip).reason}") == (most < 5)
 
 
 @given(seeds)
