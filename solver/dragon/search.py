@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
+from threading import Lock
 
 from tabletop.puzzles.snap.puzzle import Layout, Puzzle
 from tabletop.solver.budget import MEMORY_BYTES, Budget
@@ -31,8 +33,12 @@ class _Lane:
         self._backtracker: Backtracker | None = None
         self._status = Status.UNKNOWN
 
-    def run(self) -> tuple[Status, Layout]:
+    def run(self, setting_up: Lock) -> tuple[Status, Layout]:
         turns = self._turns()
+        # The first turn is mostly Python. Lanes that took it together would all overrun the limit.
+        with setting_up:
+            if not self._budget.exhausted:
+                self._budget.spend(next(turns, 0))
         while not self._budget.exhausted and (work := next(turns, None)) is not None:
             self._budget.spend(work)
         if self._status is not Status.UNKNOWN:
@@ -77,7 +83,8 @@ class _Lane:
 def solve_by_search(puzzle: Puzzle, budget: Budget) -> Result[Layout]:
     """A layout, a proof that there is none, or the fullest one when the budget ends."""
     race = budget.part(workers=kernel_threads(budget))
-    lanes = [_Lane(puzzle, race, number).run for number in range(race.workers)]
+    setting_up = Lock()
+    lanes = [partial(_Lane(puzzle, race, number).run, setting_up) for number in range(race.workers)]
     endings = run_together(lanes, race)
     status, layout = max(endings, key=lambda end: (end[0] is not Status.UNKNOWN, _size(end[1])))
     if status is Status.UNKNOWN and _size(layout) == len(puzzle.tiles):

@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tabletop.puzzles.snap.tiles import Cell, Face, faces_at
+from tabletop.solver.dragon.cell_order import shell_rank
 
 Ints = NDArray[np.int32]
 Slot = tuple[int, int, int]
@@ -45,7 +46,7 @@ class Board:
 
 @lru_cache(maxsize=8)
 def board_of(width: int, height: int, sides: int, rotate: bool) -> Board:
-    cells = sorted(((x, y) for y in range(height) for x in range(width)), key=_growing_square)
+    cells = sorted(((x, y) for y in range(height) for x in range(width)), key=shell_rank)
     number = {cell: index for index, cell in enumerate(cells)}
     reach = {0: (0, 0)} if sides == 4 else {0: (1, 0), 90: (0, 1)} if rotate else {0: (1, 0)}
     covers = {
@@ -78,11 +79,6 @@ def board_of(width: int, height: int, sides: int, rotate: bool) -> Board:
 def ints(values: object, *row_shape: int) -> Ints:
     """A table for kernels, with rows of that shape even if it has none."""
     return np.array(values, np.int32).reshape(-1, *row_shape)
-
-
-def _growing_square(cell: Cell) -> tuple[int, bool, int]:
-    x, y = cell
-    return max(x, y), y >= x, min(x, y)
 
 
 def _padded(values: list[int], length: int) -> list[int]:

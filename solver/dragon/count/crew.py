@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import partial
 
 from tabletop.puzzles.snap.puzzle import Layout
 from tabletop.solver.budget import Budget
@@ -39,7 +38,7 @@ def thread_crew(counter: Counter, shift: Budget) -> Iterator[Crew]:
     capacity = 2 * shift.workers - 1
     with ThreadPoolExecutor(shift.workers) as pool:
         try:
-            yield Crew(partial(pool.submit, counter.run), lambda: capacity, winds_up=True)
+            yield Crew(lambda task: pool.submit(counter.run, task), lambda: capacity, winds_up=True)
         finally:
             shift.cancel()
 

@@ -1,6 +1,7 @@
 """Time, threads and memory: a search that runs short of one ends with what it has."""
 
 import threading
+import time
 from concurrent.futures import Future
 from itertools import combinations, product
 
@@ -15,6 +16,7 @@ from tabletop.solver.budget import Budget
 from tabletop.solver.dragon import count_layouts, estimate_layouts, solve, threads
 from tabletop.solver.dragon.backtrack import Backtracker
 from tabletop.solver.dragon.backtrack.sampler import Sampler
+from tabletop.solver.dragon.beam import passes
 from tabletop.solver.dragon.beam.sweep import Sweep
 from tabletop.solver.dragon.count import ledger, sampling
 from tabletop.solver.dragon.count.counter import Counter
@@ -71,9 +73,24 @@ def test_kernels_get_no_more_threads_than_cores(solver, owner, method, monkeypat
     assert owner is Counter or used == {threading.current_thread()}
 
 
+def test_lanes_do_not_set_up_once_the_search_must_end(monkeypatch):
+    stop, set_ups, encode = threading.Event(), [], passes.encode_pieces
+
+    def slowly(puzzle):
+        set_ups.append(puzzle)
+        time.sleep(0.05)
+        stop.set()
+        return encode(puzzle)
+
+    monkeypatch.setattr(threads, "available_cores", lambda: 8)
+    monkeypatch.setattr(passes, "encode_pieces", slowly)
+    solve(blank_dominoes(6, 6), Settings(workers=8, stop=stop))
+    assert len(set_ups) == 1
+
+
 def test_a_large_crew_does_not_make_a_count_too_large(monkeypatch):
-    monkeypatch.setattr(ledger, "MOST_PENDING", 1_500)
-    counter = Counter(blank_dominoes(6, 6))
+    monkeypatch.setattr(ledger, "MOST_PENDING", 50)
+    counter = Counter(blank_dominoes(6, 5))
     books = ledger.Ledger(counter.first_tasks())
 
     def submit(task):
@@ -81,10 +98,10 @@ def test_a_large_crew_does_not_make_a_count_too_large(monkeypatch):
         future.set_result(counter.run(task))
         return future
 
-    with tuned(slice_work=40):
+    with tuned(slice_work=15):
         crew = Crew(submit, lambda: 1_000, winds_up=True)
         work_off(books, crew, Budget(Settings(time_limit=None)), print, lambda: None)
-    assert books.tally.count().layouts == 6_728
+    assert books.tally.count().layouts == 1_183
 
 
 def test_a_count_out_of_memory_is_unknown_and_resumes(tmp_path):
