@@ -29,6 +29,13 @@ class Progress:
         self.bound = max(self.bound, min(turns, self.best.turns) if self.best else turns)
         self.offer(self.best, self.engine)
 
+    def start_over(self, bound: int, engine: str) -> None:
+        """Leave it to `engine` to prove the best itinerary, if there is one."""
+        if self.best is not None:
+            self.bound, self.proved = bound, False
+            if cost(self.best) == (bound, 0):
+                self.prove(engine)
+
     def prove(self, engine: str) -> None:
         self.proved, self.engine = True, engine
         self.bound = self.best.turns if self.best else self.bound

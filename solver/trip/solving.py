@@ -59,8 +59,8 @@ def _run_engines(trip: Trip, progress: Progress, budget: Budget) -> None:
         # A model of turns cannot show that there is no plan, so the search finds its horizon.
         if not trip.is_route:
             _search(trip, progress, budget, any_one=True)
-        if progress.best is not None:
-            progress.bound, progress.proved = trip.options.need, False
+            progress.start_over(trip.options.need, engine)
+        if not progress.proved and progress.best is not None:
             _cpsat(trip, progress, budget)
         return
     if engine == "auto" and _suits_cpsat(trip):

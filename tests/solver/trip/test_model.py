@@ -39,11 +39,11 @@ def test_a_short_horizon_proves_only_a_bound():
 
 
 def test_cpsat_takes_a_route_with_too_many_tickets_for_the_circuit():
-    trip = Trip.route("CA", read_deck().cards, need=2)
+    trip = Trip.route("HI", read_deck().cards, need=2)
     with pytest.raises(InputError, match="too large"):
         RouteModel(trip)
     result = solve(trip, Settings(engine="cpsat", workers=1))
-    assert (result.status, result.answer.turns, result.answer.tickets_used) == ("optimal", 2, 0)
+    assert (result.status, result.answer.turns, result.answer.tickets_used) == ("optimal", 2, 1)
 
 
 def test_the_route_model_refuses_a_plan():

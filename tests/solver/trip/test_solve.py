@@ -200,6 +200,12 @@ def test_a_stopped_route_is_feasible_with_a_bound(engine):
     assert "stopped" in result.reason
 
 
+@pytest.mark.parametrize("engine", ENGINES)
+def test_an_attraction_on_every_turn_with_no_ticket_needs_no_time_to_prove(engine):
+    result = solved(route("ME", "400x attraction NH", "plane"), engine, time_limit=0)
+    assert (result.status, cost(result.answer)) == (Status.OPTIMAL, (400, 0))
+
+
 @given(seeds)
 def test_every_possible_route_has_an_answer_at_once(seed):
     trip = some_route(Random(seed), 6, 4, ("HI", "HI", "CA", "AK", "TX"))
