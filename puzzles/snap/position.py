@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from tabletop.puzzles.dealing import parse_options
 from tabletop.puzzles.errors import IllegalMoveError, InputError, quoted, unknown
+from tabletop.puzzles.game import Value
 from tabletop.puzzles.snap.deal import read_tiles
 from tabletop.puzzles.snap.games.double_snap import (
     DoubleSnapOptions,
@@ -29,6 +30,7 @@ T = TypeVar("T")
 _BUILT_IN = "built-in"
 _SHARED_KEYS = ("tiles", "table", "hand", "options")
 _OWN_KEY = {"snap": "players", "double-snap": "tiles-left", "dragon-parade": "colors"}
+_BY_SEAT = ("tiles-left", "colors")
 _EXAMPLES = {
     "tiles": f"my.tiles' or 'tiles: {_BUILT_IN}",
     "hand": "A1",
@@ -39,7 +41,9 @@ _KEY = re.compile(
     r"(tiles[ _-]left|tiles|table|hand|options|players|colors)(?: ?[:=][ ,;]*|[ ,;]+|$)(.*)",
     re.IGNORECASE | re.ASCII,
 )
-_ENDS_IN_NUMBER = re.compile(r".*\d°?")
+_PLACEMENT = re.compile(r".*\d[ ,;]+[^ ,;]*\d°?")
+_HEADER = re.compile(r"(tile|name)[ ,;]+x[ ,;]+y[ ,;]+rot(ation)?", re.IGNORECASE)
+_EMPTY_CELL = re.compile(r"\w ?[,;] ?[,;][ ,;]*\w")
 _NAME = re.compile(r'"(?:[^"]|"")*"|[^\s,;]+')
 
 
@@ -47,7 +51,7 @@ def parse_position(game: str, lines: Sequence[Line], folder: Path) -> TableView:
     """The view of the player to move, who comes first in `tiles left` and `colors`."""
     entries = _Entries(game, lines)
     pool = _Pool(entries.read("tiles", lambda name: _tile_set(name, folder)))
-    options = entries.read("options", lambda text: parse_options(game, words_of(text)), "")
+    options = entries.read("options", lambda text: _options(game, text), "")
     table = _table(entries.placements, pool)
     if not table.laid and game != "double-snap":
         raise InputError("the table is empty; give each tile on it a line such as 'A1 0 0 90'")
@@ -75,6 +79,8 @@ class _Entries:
             key, value = _key_and_value(line)
             if key not in keys:
                 raise line.error(f"{unknown('key', key, keys)} ({game} has {', '.join(keys)})")
+            if key in _BY_SEAT and _EMPTY_CELL.search(",".join(line.cells)):
+                raise line.error(f"{key} has an empty cell; each player needs one, in order")
             if key == "table":
                 self.placements += [(line, value)] * bool(value)
             elif key in self._values:
@@ -96,7 +102,9 @@ def _key_and_value(line: Line) -> tuple[str, str]:
     if found := _KEY.fullmatch(line.text):
         # A spreadsheet quotes a cell that holds commas.
         return re.sub("[ _]", "-", found[1].casefold()), without_quotes(found[2])
-    if len(words_of(line.text)) >= 4 and _ENDS_IN_NUMBER.fullmatch(line.text):
+    if _HEADER.fullmatch(line.text):
+        return "table", ""
+    if len(words_of(line.text)) >= 4 and _PLACEMENT.fullmatch(line.text):
         return "table", line.text
     if setting := line.setting():
         return setting
@@ -130,6 +138,11 @@ def _tile_set(name: str, folder: Path) -> tuple[Tile, ...]:
         return read_tiles(None if built_in else folder / name)
     except InputError as error:
         raise InputError(str(error)) from None
+
+
+def _options(game: str, text: str) -> Value:
+    nothing = text.casefold() in ("none", "-")
+    return parse_options(game, [] if nothing else words_of(re.sub(" ?= ?", "=", text)))
 
 
 def _table(placements: Sequence[tuple[Line, str]], pool: _Pool) -> Table:
@@ -192,8 +205,13 @@ def _double_snap_view(text: str, seen: dict[str, Any]) -> DoubleSnapView:
     players = _players("double-snap", len(left))
     if min(left) < 1:
         raise InputError("a player with no tiles has won; count your turned-up tile too")
-    if sum(left) > len(seen["unseen"]) + 1:
-        raise InputError(f"{sum(left)} tiles are left, but {len(seen['unseen']) + 1} are not down")
+    down = len(seen["table"].laid)
+    dealt = (down + len(seen["unseen"]) + 1) // len(players) * len(players)
+    if down + sum(left) != dealt:
+        raise InputError(
+            f"{len(players)} players are dealt {dealt} tiles of this set, but the table has {down} "
+            f"and these stacks have {sum(left)}; count your turned-up tile too"
+        )
     return DoubleSnapView(players=players, tiles_left=left, **seen)
 
 

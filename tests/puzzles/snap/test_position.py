@@ -1,9 +1,11 @@
+from pathlib import Path
 from random import Random
 
 import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
+from tabletop.puzzles.catalog import GAME_NAMES
 from tabletop.puzzles.errors import InputError
 from tabletop.puzzles.positions import parse_position, read_position
 from tabletop.puzzles.snap.layouts import placement_text
@@ -48,11 +50,23 @@ def test_a_position_gives_the_table_the_hand_and_the_rest(parse):
         SNAP.replace("hand: E T", 'hand,"E, T"'),
         SNAP.replace(" ", "\u00a0"),
         SNAP.replace("H 0 0 0", "table:\nh 0,0,0").replace("M 2", "table: M 2"),
+        "Friday night, at Ann's, round 3\nGame of the week\n\n" + SNAP,
+        SNAP.replace("H 0 0 0", "Tile,X,Y,Rotation\nH,0,0,0"),
+        SNAP + "options: none",
+        SNAP + "options: draw_one = no",
         "# Friday\n\n" + SNAP.replace("E T", "e, t  # mine"),
     ],
 )
 def test_ordinary_variations_read_alike(parse, text):
     assert parse(text) == parse(SNAP)
+
+
+@pytest.mark.parametrize("game", GAME_NAMES)
+def test_a_title_may_stand_above_any_position(game):
+    folder = Path(__file__).parents[3] / "examples"
+    text = (folder / f"{game}.position").read_text()
+    plain, titled = (parse_position(title + text, "", folder) for title in ("", "Our Friday\n"))
+    assert titled.legal_moves() == plain.legal_moves()
 
 
 @pytest.mark.parametrize("hand", ['"Red head" T', "red head, T"])
@@ -87,7 +101,15 @@ PARADE = SNAP.replace("snap", "dragon-parade").replace("E T", "T")
         (SNAP + "players: 5", "2 to 4 players"),
         (SNAP.replace("H 0 0 0\nM 2 0 0", ""), "the table is empty"),
         (DOUBLE, "tiles-left: 9 11"),
-        (DOUBLE + "tiles left: 3 3", "6 tiles are left, but 5 are not down"),
+        (DOUBLE + "tiles left: 3 3", "dealt 6 tiles of this set, but the table has 2 and these"),
+        (DOUBLE + "tiles left,2,1,", "line 6: 2 players are dealt 6 tiles"),
+        (DOUBLE + "tiles left,2,,2", "line 6: tiles-left has an empty cell"),
+        (PARADE + "colors,,R,G", "line 6: colors has an empty cell"),
+        ((PARADE + "colors R  G").replace(" ", "\t"), "line 6: colors has an empty cell"),
+        ("B1 0 1\n" + SNAP, "line 1: expected"),
+        ("playres,3\n" + SNAP, "line 1: expected"),
+        ("players many\n" + SNAP, "line 1: players must be a whole number"),
+        (SNAP + "Friday night", "line 6: expected"),
         (DOUBLE + "tiles left: 3 0", "has won"),
         (DOUBLE + "tiles left: 2 2\nRed head 4 0 0", "closed but not complete"),
         (PARADE + "colors: red R", "two players are red"),
