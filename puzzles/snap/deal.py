@@ -7,7 +7,7 @@ from random import Random
 from tabletop.puzzles.errors import InputError
 from tabletop.puzzles.game import Value
 from tabletop.puzzles.records import Record
-from tabletop.puzzles.snap.games.values import ParadeSetup, TableSetup, check_table_tiles
+from tabletop.puzzles.snap.games.values import ParadeSetup, TableSetup, for_the_table
 from tabletop.puzzles.snap.labels import COLOR_NAMES
 from tabletop.puzzles.snap.rules import GAMES
 from tabletop.puzzles.snap.tile_lines import tile_line
@@ -54,11 +54,11 @@ def _built_in_tiles() -> tuple[Tile, ...]:
 def _tiles_in(document: Document) -> tuple[Tile, ...]:
     puzzle = parse_puzzle(document).puzzle
     try:
-        check_table_tiles(puzzle.tiles)
+        tiles = for_the_table(puzzle.tiles)
         if puzzle.match != "same":
             raise InputError(
                 f"the table games match like with like, not by 'match: {puzzle.match}'"
             )
     except InputError as error:
         raise error.within(document.source) from None
-    return puzzle.tiles
+    return tiles

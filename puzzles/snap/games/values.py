@@ -1,6 +1,7 @@
 """What the records of the table games hold, and the tiles that their set-ups give."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache
 from typing import Annotated, Literal, cast
 
@@ -15,6 +16,8 @@ from tabletop.puzzles.snap.tile_lines import parse_tile
 from tabletop.puzzles.snap.tiles import BLANK, Placement, Tile, color_of, segment_fault
 
 MAX_TABLE_TILES = 500
+
+_LETTERS = {name.upper(): letter for letter, name in COLOR_NAMES.items()}
 
 Coordinate = Annotated[int, Meta(ge=-MAX_COORDINATE, le=MAX_COORDINATE)]
 Rotation = Literal[0, 90, 180, 270]
@@ -87,14 +90,14 @@ def tiles_of(setup: TableSetup, *, at_least: int) -> tuple[Tile, ...]:
     return tuple(tiles.values())
 
 
-def check_table_tiles(tiles: Sequence[Tile]) -> None:
-    """Refuse a set that only the puzzles can use."""
+def for_the_table(tiles: Sequence[Tile]) -> tuple[Tile, ...]:
+    """The tiles with their colors as letters. A set that only the puzzles can use is refused."""
     check_limit(len(tiles), MAX_TABLE_TILES, "tiles in a table game")
-    for tile in tiles:
-        _check_table_tile(tile)
+    return tuple(map(_checked, tiles))
 
 
-def _check_table_tile(tile: Tile) -> None:
+def _checked(typed: Tile) -> Tile:
+    tile = replace(typed, edges=tuple(map(_in_letters, typed.edges)))
     if len(tile.edges) != 6:
         raise InputError(f"tile {quoted(tile.name)} is a square; the table games need dominoes")
     for color in map(color_of, tile.edges):
@@ -103,12 +106,18 @@ def _check_table_tile(tile: Tile) -> None:
             raise InputError(cause)
     if fault := segment_fault(tile, required=True):
         raise InputError(fault)
+    return tile
+
+
+def _in_letters(label: str) -> str:
+    """`red+` as `R+`."""
+    color = color_of(label)
+    return _LETTERS.get(color.upper(), color) + label[len(color) :]
 
 
 def parse_colors(words: Sequence[str]) -> tuple[str, ...]:
     """Different colors, as letters, from their letters or names."""
-    letters = {name.upper(): letter for letter, name in COLOR_NAMES.items()}
-    colors = tuple(letters.get(word.upper(), word.upper()) for word in map(str.strip, words))
+    colors = tuple(_LETTERS.get(word.upper(), word.upper()) for word in map(str.strip, words))
     for index, color in enumerate(colors):
         if color not in COLOR_NAMES:
             raise InputError(f"{quoted(words[index])} is not a color such as R, Y or G")
@@ -119,6 +128,4 @@ def parse_colors(words: Sequence[str]) -> tuple[str, ...]:
 
 @lru_cache(maxsize=MAX_TABLE_TILES)
 def _table_tile(line: str) -> Tile:
-    tile = parse_tile(line)
-    _check_table_tile(tile)
-    return tile
+    return _checked(parse_tile(line))

@@ -69,6 +69,12 @@ def test_a_title_may_stand_above_any_position(game):
     assert titled.legal_moves() == plain.legal_moves()
 
 
+def test_a_color_may_be_typed_as_its_name(parse, tmp_path):
+    plain = parse(SNAP)
+    (tmp_path / "my.tiles").write_text(TILES.replace("..R..R", "[. . red . . Red]"))
+    assert parse(SNAP) == plain
+
+
 @pytest.mark.parametrize("hand", ['"Red head" T', "red head, T"])
 def test_a_name_may_hold_a_space(parse, hand):
     assert [tile.name for tile in parse(SNAP.replace("E T", hand)).hand] == ["Red head", "T"]
