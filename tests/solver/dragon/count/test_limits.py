@@ -1,5 +1,6 @@
 """Time, threads and memory: a search that runs short of one ends with what it has."""
 
+import sys
 import threading
 import time
 from concurrent.futures import Future
@@ -71,6 +72,14 @@ def test_kernels_get_no_more_threads_than_cores(solver, owner, method, monkeypat
     solver(blank_dominoes(4, 4), Settings(workers=40, time_limit=None))
     assert len(used) == 1
     assert owner is Counter or used == {threading.current_thread()}
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the cap")
+@pytest.mark.parametrize(("cap", "expected"), [(-1, 16), (2**30, 4), (2**28, 1)])
+def test_threads_fit_a_cap_on_address_space(cap, expected, monkeypatch):
+    monkeypatch.setattr(threads, "available_cores", lambda: 16)
+    monkeypatch.setattr("resource.getrlimit", lambda _: (cap, cap))
+    assert threads.kernel_threads(Budget(Settings(workers=16))) == expected
 
 
 def test_lanes_do_not_set_up_once_the_search_must_end(monkeypatch):
