@@ -7,6 +7,7 @@ of each core, so the smallest such sets are tried, and each that fails is grown 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import reduce
+from math import inf, isqrt
 from operator import or_
 from random import Random
 
@@ -23,6 +24,10 @@ _EASY_TRIES = 40
 """A wrong tile or two is found within this many, and needs nothing costlier."""
 _WORTH_TRIMMING = 3
 """A solution that lifts fewer than this many more than the best may shrink below it."""
+_WIDE_GAP = 6
+"""Between the bound and the best answer. Only a smaller answer closes such a gap in time."""
+_PATIENCE = 1 / 6
+"""The share of the time limit for which that smaller answer is awaited."""
 
 
 class Lifts:
@@ -35,7 +40,8 @@ class Lifts:
         self._puzzle, self._budget = puzzle, budget
         self._tiles = sorted(liftable, key=_distances_to_gaps(puzzle).__getitem__)
         self._effort = self._clearing_effort = 1
-        self._tries = self._guesswork = self._next_clearing = 0
+        self._tries = self._guesses = self._guesswork = self._next_clearing = 0
+        self._patient_until = inf
         self._bits = {at.tile: 1 << index for index, at in enumerate(self._tiles)}
         self._all = (1 << len(liftable)) - 1
         self._best = 2 * self._all + 1  # More than all, until a way on is found.
@@ -67,7 +73,18 @@ class Lifts:
 
     @property
     def _is_over(self) -> bool:
-        return self.bound >= self._best.bit_count() or self.hopeless or self._budget.exhausted
+        return self._gap <= 0 or self.hopeless or self._budget.exhausted or self._has_stalled
+
+    @property
+    def _gap(self) -> int:
+        return self._best.bit_count() - self.bound
+
+    @property
+    def _has_stalled(self) -> bool:
+        """Some tiles must go, a way on is known, and the player has waited long for a better."""
+        return (
+            self.bound > 0 and self._gap >= _WIDE_GAP and self._budget.seconds > self._patient_until
+        )
 
     def _rule_out_bound(self) -> bool:
         """Try every set of `bound` tiles that meets all the cores. Whether each was ruled out."""
@@ -110,16 +127,19 @@ class Lifts:
         self._clearing_effort *= _EFFORT_GROWTH
 
     def _guess_smaller(self) -> None:
-        """On a loose set the bound stalls, so a third of the work tries to shrink the answer."""
-        while self.layout and not self._is_over and self._best.bit_count() > self.bound + 2:
-            if 3 * self._guesswork > self._budget.work:
+        """On a loose set the bound stalls, so a share of the work tries to shrink the answer."""
+        while self.layout and not self._is_over and self._gap > 2:
+            thirds = 2 if self._gap >= _WIDE_GAP else 1
+            if 3 * self._guesswork > thirds * self._budget.work:
                 return
             before = self._budget.work
             lifted = [bit for bit in self._bits.values() if bit & self._best]
             kept = [bit for bit in self._bits.values() if not bit & self._best]
             traded = self._rng.randint(0, min(len(lifted) - 1, len(kept), 2))
             put_back = _mostly_the_first(lifted[::-1], traded + 1, self._rng)
-            self._try(self._best - put_back + _mostly_the_first(kept, traded, self._rng), 1)
+            self._guesses += 1
+            effort = isqrt(self._guesses & -self._guesses)  # Every 4th doubles, every 16th again.
+            self._try(self._best - put_back + _mostly_the_first(kept, traded, self._rng), effort)
             self._guesswork += max(self._budget.work - before, self._budget.work // 1000 + 1)
 
     def _grown(self, lifted: int) -> int:
@@ -146,6 +166,8 @@ class Lifts:
             layout = self._trimmed(layout)
             if self._moved(layout).bit_count() < self._best.bit_count():
                 self._best, self.layout = self._moved(layout), layout
+                limit = self._budget.seconds + self._budget.seconds_left
+                self._patient_until = self._budget.seconds + _PATIENCE * limit
         return status
 
     def _trimmed(self, layout: Layout) -> Layout:

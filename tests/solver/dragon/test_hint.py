@@ -12,6 +12,7 @@ from hypothesis import given, settings
 from tabletop.puzzles.snap.layouts import read_layout
 from tabletop.puzzles.snap.tiles import ROTATIONS, Placement
 from tabletop.puzzles.snap.tileset import built_in_set, parse_puzzle, read_puzzle
+from tabletop.solver.dragon.backtrack import Backtracker
 from tabletop.solver.dragon.hinting import lifts as hint_lifts
 from tabletop.solver.dragon.hinting.hint import hint
 from tabletop.solver.dragon.hinting.probes import Prober
@@ -125,6 +126,17 @@ def test_a_way_on_without_a_proof_is_feasible(monkeypatch):
     monkeypatch.setattr(Prober, "probe", undecided)
     result = hint(puzzle, Settings(stop=stop))
     assert (result.status, result.answer.remove, result.bound) == (Status.FEASIBLE, ("A",), 0)
+
+
+def test_a_stalled_search_ends_with_its_way_on_and_its_bound(monkeypatch):
+    monkeypatch.setattr(hint_lifts, "_PATIENCE", 0)
+    careless = Backtracker(DRAGONS, 3)
+    careless.advance(60)
+    puzzle = replace(DRAGONS, given=careless.fullest().placements)
+    result = hint(puzzle, Settings(workers=1))
+    assert result.status is Status.IMPOSSIBLE
+    assert 0 < result.bound <= len(result.answer.remove) - 6
+    assert result.work < 20_000_000
 
 
 @both_engines
