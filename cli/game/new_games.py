@@ -2,6 +2,7 @@
 
 import functools
 import os
+import re
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,9 +15,9 @@ import click
 from tabletop.cli.command import INPUT_FILE
 from tabletop.cli.solving import Callback
 from tabletop.puzzles.catalog import GAME_NAMES
-from tabletop.puzzles.errors import InputError
+from tabletop.puzzles.errors import InputError, quoted
 from tabletop.puzzles.limits import MAX_MOVES
-from tabletop.puzzles.text import read_document
+from tabletop.puzzles.text import as_typed, read_document
 
 GAME = click.Choice(GAME_NAMES, case_sensitive=False)
 
@@ -81,8 +82,11 @@ def new_game_options(callback: Callback) -> Callback:
 
 
 def names_in(text: str) -> list[str]:
-    """The names in a list with commas."""
-    return [name.strip() for name in text.split(",")]
+    """The names in a list with commas or semicolons, which may end with one."""
+    names = [name.strip() for name in re.split("[,;]", as_typed(text).rstrip(",; "))]
+    if not all(names):
+        raise InputError(f"a name is missing in {quoted(text)}")
+    return names
 
 
 @contextmanager

@@ -41,7 +41,6 @@ _KEY = re.compile(
     r"(tiles[ _-]left|tiles|table|hand|options|players|colors)(?: ?[:=][ ,;]*|[ ,;]+|$)(.*)",
     re.IGNORECASE | re.ASCII,
 )
-_PLACEMENT = re.compile(r".*\d[ ,;]+[^ ,;]*\d°?")
 _HEADER = re.compile(r"(tile|name)[ ,;]+x[ ,;]+y[ ,;]+rot(ation)?", re.IGNORECASE)
 _EMPTY_CELL = re.compile(r"\w ?[,;] ?[,;][ ,;]*\w")
 _NAME = re.compile(r'"(?:[^"]|"")*"|[^\s,;]+')
@@ -104,7 +103,8 @@ def _key_and_value(line: Line) -> tuple[str, str]:
         return re.sub("[ _]", "-", found[1].casefold()), without_quotes(found[2])
     if _HEADER.fullmatch(line.text):
         return "table", ""
-    if len(words_of(line.text)) >= 4 and _PLACEMENT.fullmatch(line.text):
+    words = words_of(line.text)
+    if len(words) >= 4 and sum(any(map(str.isdigit, word)) for word in words[-3:]) >= 2:
         return "table", line.text
     if setting := line.setting():
         return setting

@@ -127,7 +127,7 @@ class DoubleSnapState(TableState):
     def _finish(self) -> Outcome | None:
         if all(self.stacks):
             return None
-        return Outcome(OUT_OF_TILES, self._leaders(), "the winner has no tiles left")
+        return self._ended(OUT_OF_TILES, "the winner has no tiles left")
 
     def _leaders(self) -> tuple[int, ...]:
         return best_seats([-left for left in self.scores])

@@ -83,11 +83,12 @@ class ParadeState(TableState):
         return self.stack
 
     def _finish(self) -> Outcome | None:
-        if self.stack:
-            return None
-        tie_broken = self._leaders() != best_seats(self.scores)
-        reason = "every tile is played" + (", and the longest dragon breaks the tie" * tie_broken)
-        return Outcome(ALL_PLAYED, self._leaders(), reason)
+        return None if self.stack else self._ended(ALL_PLAYED, "every tile is played")
+
+    def _ended(self, ending: str, reason: str) -> Outcome:
+        if self._leaders() != best_seats(self.scores):
+            reason += ", and the longest dragon breaks the tie"
+        return super()._ended(ending, reason)
 
     def _leaders(self) -> tuple[int, ...]:
         return best_seats([(len(own), max(own, default=0)) for own in self._lengths()])

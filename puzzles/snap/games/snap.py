@@ -117,7 +117,7 @@ class SnapState(TableState):
     def _finish(self) -> Outcome | None:
         if self.stack or any(self.hands):
             return None
-        return Outcome(ALL_PLAYED, self._leaders(), "every tile is played")
+        return self._ended(ALL_PLAYED, "every tile is played")
 
     def _leaders(self) -> tuple[int, ...]:
         return best_seats(self.points)

@@ -110,7 +110,10 @@ class TableState(State[TableMove]):
             return finish
         if any(map(self._can_lay, self.mover.hand)) or any(map(self._can_lay, self._waiting())):
             return None
-        return Outcome(BLOCKED, self._leaders(), "no tile that could be played fits anywhere")
+        return self._ended(BLOCKED, "no tile that could be played fits anywhere")
+
+    def _ended(self, ending: str, reason: str) -> Outcome:
+        return Outcome(ending, self._leaders(), reason)
 
     def legal_moves(self) -> Sequence[TableMove]:
         return () if self.outcome else self.mover.legal_moves()

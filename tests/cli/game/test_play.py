@@ -36,6 +36,11 @@ def test_a_person_and_a_bot_play_and_the_end_of_input_leaves_a_saved_game(game):
     assert record.replay().outcome is None
 
 
+def test_semicolons_and_a_last_comma_separate_no_extra_player():
+    run("game", "play", "snap", "--players", "Ann; Ben Lee,", stdin="")
+    assert read_record("snap.json").players == ("Ann", "Ben Lee")
+
+
 def test_typed_moves_finish_a_game():
     printed, moves = resume("2 0 0\nE 4 0\nhint\n1\n")
     assert [move["tile"] for move in moves] == ["M", "E", "T"]
@@ -105,6 +110,7 @@ def test_a_resumed_game_of_bots_ends_as_an_unbroken_one_does():
         ([], "name a game"),
         (["snap", "-o", "old.json"], "already exists"),
         (["snap", "--players", "Ann"], "2 to 4 players"),
+        (["snap", "--players", "Ann,,Ben"], "a name is missing in 'Ann,,Ben'"),
         (["snap", "--players", "Ann,Ann"], "listed twice"),
         (["snap", "--deck", "starter"], "--deck is not for snap"),
         (["snap", "--start", "CA"], "no starting state"),

@@ -96,6 +96,7 @@ PARADE = SNAP.replace("snap", "dragon-parade").replace("E T", "T")
         (SNAP + "colors: R G", "unknown key 'colors'"),
         (SNAP + "hand: B1", "hand is already given in line 5"),
         (SNAP + "B1 0 1", "line 6: expected"),
+        (SNAP + "B1 0 l 0", "line 6: y must be a whole number"),
         (SNAP + "B1 1 0 0", "line 6: B1 overlaps H"),
         (SNAP + "B1 4 0 0", "line 6: B1's blank edge meets M's red edge"),
         (SNAP + "B1 9 9 0", "line 6: B1 is not joined"),

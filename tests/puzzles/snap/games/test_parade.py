@@ -39,6 +39,13 @@ def test_the_longest_dragon_breaks_a_tie():
     assert (state.scores, state.outcome.winners) == ((1, 1), (1,))
 
 
+def test_a_broken_tie_is_explained_in_a_blocked_game_too():
+    tiles = [*RED, GREEN[0], "M ..G..G 36", GREEN[1], "Y YYYYYY 123456h"]
+    outcome = parade(tiles, "E 2 0 0", "I 0 1 0", "M 2 1 0", "F 4 1 0").outcome
+    assert (outcome.ending, outcome.winners) == ("blocked", (1,))
+    assert outcome.reason.endswith("the longest dragon breaks the tie")
+
+
 def test_more_dragons_beat_a_longer_one():
     tiles = [*RED, GREEN[0], "M ..G..G 36", GREEN[1], "J ..R... 3h", "K .....R 6t"]
     state = parade(tiles, "E 2 0 0", "I 0 1 0", "M 2 1 0", "F 4 1 0", "J 0 2 0", "K 2 2 0")
