@@ -8,6 +8,7 @@ from tabletop.puzzles.snap.puzzle import Layout, Puzzle
 from tabletop.puzzles.snap.tiles import Placement
 from tabletop.solver.budget import Budget
 from tabletop.solver.dragon.hinting.lifts import Lifts
+from tabletop.solver.dragon.hinting.probes import given_faults
 from tabletop.solver.dragon.solving import solve_within
 from tabletop.solver.result import EngineError, Result, Status
 from tabletop.solver.settings import Settings
@@ -67,7 +68,7 @@ def hint(
 
 
 def _why_stuck(puzzle: Puzzle) -> str:
-    faults = check_layout(puzzle, Layout(puzzle.width, puzzle.height, puzzle.given), partial=True)
+    faults = given_faults(puzzle)
     return faults[0].reason if faults else "no solution keeps all these tiles where they lie"
 
 

@@ -11,11 +11,10 @@ from math import inf, isqrt
 from operator import or_
 from random import Random
 
-from tabletop.puzzles.snap.king import check_layout
 from tabletop.puzzles.snap.puzzle import Layout, Puzzle
 from tabletop.puzzles.snap.tiles import Placement
 from tabletop.solver.budget import Budget
-from tabletop.solver.dragon.hinting.probes import Prober
+from tabletop.solver.dragon.hinting.probes import Prober, given_faults
 from tabletop.solver.result import Status
 
 _EFFORT_GROWTH = 4
@@ -47,10 +46,7 @@ class Lifts:
         self._best = 2 * self._all + 1  # More than all, until a way on is found.
         self._prober = Prober(budget)
         self._rng = Random(budget.settings.seed)
-        faults = check_layout(
-            puzzle, Layout(puzzle.width, puzzle.height, puzzle.given), partial=True
-        )
-        self._cores = [sum(self._bits.get(name, 0) for name in set(f.tiles)) for f in faults]
+        self._cores = [sum(self._bits.get(name, 0) for name in names) for names in _clashes(puzzle)]
         self._clashing = reduce(or_, self._cores, 0)
         self._cores += [self._all] * stuck
         self.bound = int(stuck)
@@ -190,6 +186,17 @@ class Lifts:
     def _moved(self, layout: Layout) -> int:
         laid = set(layout.placements)
         return sum(self._bits[at.tile] for at in self._tiles if at not in laid)
+
+
+def _clashes(puzzle: Puzzle) -> Iterator[set[str]]:
+    """Groups of given tiles that break a rule by themselves."""
+    for fault in given_faults(puzzle):
+        names = set(fault.tiles)
+        # A dragon also looks closed where a tile that does not fit, and may go, cuts it off.
+        if fault.rule != "king.dragon" or given_faults(
+            replace(puzzle, given=tuple(at for at in puzzle.given if at.tile in names))
+        ):
+            yield names
 
 
 def _branches(lifted: int, barred: int, core: int) -> Iterator[tuple[int, int]]:

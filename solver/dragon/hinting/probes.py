@@ -3,7 +3,7 @@
 import math
 from dataclasses import replace
 
-from tabletop.puzzles.snap.king import check_layout
+from tabletop.puzzles.snap.king import Fault, check_layout
 from tabletop.puzzles.snap.puzzle import Layout, Puzzle
 from tabletop.solver.budget import Budget
 from tabletop.solver.clock import start_up
@@ -14,6 +14,11 @@ _QUICK_PLACEMENTS = 30_000
 _WORK_PER_EFFORT = {"search": 400_000, "cpsat": 4_000}
 
 
+def given_faults(puzzle: Puzzle) -> list[Fault]:
+    """The rules that the given tiles break as they lie."""
+    return check_layout(puzzle, Layout(puzzle.width, puzzle.height, puzzle.given), partial=True)
+
+
 class Prober:
     def __init__(self, budget: Budget) -> None:
         self._budget = budget
@@ -21,7 +26,7 @@ class Prober:
 
     def probe(self, puzzle: Puzzle, effort: int) -> tuple[Status, Layout | None]:
         """The verdict, and the layout if it is `SOLVED`. Effort 0 is a glance."""
-        if check_layout(puzzle, Layout(puzzle.width, puzzle.height, puzzle.given), partial=True):
+        if given_faults(puzzle):
             return Status.IMPOSSIBLE, None
         status, layout = self._quick(puzzle)
         if status is Status.UNKNOWN and effort:

@@ -104,6 +104,27 @@ def test_two_swapped_tiles_of_a_full_set_are_found(engine):
     assert set(result.answer.remove) == {one.tile, other.tile}
 
 
+CUT_OFF = """
+size: 2x4
+whole-dragons: yes
+given: B 1 0 270
+given: D 0 0 90
+given: C 0 2 270
+forbid: B:1 D:1
+A RRRRRR 123456h
+B RR...R 1h 26ht
+C RRR... 12ht 3h
+D ..RR.. 3t 4h
+"""
+
+
+@both_engines
+@pytest.mark.parametrize("pinned", [(), ("B",)])
+def test_a_dragon_that_a_misfit_cuts_off_does_not_count_against_its_own_tiles(engine, pinned):
+    result = hinted(parse_puzzle(CUT_OFF).puzzle, engine, pinned=pinned)
+    assert (result.answer.remove, result.bound) == (("D",), 1)
+
+
 def test_the_next_tile_touches_those_laid():
     text = "size: 3x1\nborder: .\ngiven: C 2 0 0\nA .R..\nB .G.R\nC ...G\n"
     assert hinted(parse_puzzle(text).puzzle).answer.placement.tile == "B"
