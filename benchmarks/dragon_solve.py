@@ -6,12 +6,10 @@ The parts are `standard`, `fresh`, `whole`, `large` and `demo`. The first two ne
 """
 
 import argparse
-import os
 import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from dataclasses import replace
 from pathlib import Path
 from random import Random
@@ -25,6 +23,13 @@ from tabletop.solver.dragon import solve
 
 CAP = 10.0
 EXAMPLE = Path(__file__).parent.parent / "examples" / "dragons.tiles"
+# A child's peak memory starts at its parent's, so a small process does the measuring.
+METER = """
+import resource, subprocess, sys, time
+started = time.perf_counter()
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024)
+"""
 
 
 def ours(puzzle, cap=CAP):
@@ -76,14 +81,8 @@ def whole_process(*options):
     """Seconds and megabytes of one `dragon solve` of the example, on all cores."""
     with tempfile.TemporaryDirectory() as folder:
         words = ["dragon", "solve", EXAMPLE, "--svg", Path(folder, "demo.svg"), *options]
-        started = time.perf_counter()
-        child = subprocess.Popen(
-            [sys.executable, "-m", "tabletop.cli", *words], stdout=subprocess.DEVNULL
-        )
-        _, status, usage = os.wait4(child.pid, 0)
-    if status:
-        raise AssertionError("the example was not solved")
-    return time.perf_counter() - started, usage.ru_maxrss / 1024
+        command = [sys.executable, "-c", METER, sys.executable, "-m", "tabletop.cli", *words]
+        return tuple(map(float, subprocess.check_output(command).split()))
 
 
 def demo(runs):

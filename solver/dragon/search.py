@@ -9,6 +9,7 @@ from tabletop.puzzles.snap.puzzle import Layout, Puzzle
 from tabletop.solver.budget import MEMORY_BYTES, Budget
 from tabletop.solver.dragon.backtrack import Backtracker
 from tabletop.solver.dragon.beam.passes import Beam
+from tabletop.solver.dragon.looseness import log_expected_layouts
 from tabletop.solver.dragon.threads import kernel_threads
 from tabletop.solver.parallel import run_together
 from tabletop.solver.result import Result, Status
@@ -16,10 +17,11 @@ from tabletop.solver.result import Result, Status
 ENGINE = "search"
 
 _FEWEST_TILES_FOR_A_BEAM = 10
-_HEAD_START = 40_000
-"""The beam's states before the backtracker is even set up. Most sets need no more."""
-_STATES_PER_PLACEMENT = 40
-"""This leaves the backtracker about a tenth of the time while the beam still has ideas."""
+_LOOSE_SHARES = (-1_000, 1 / 40)
+"""The backtracker's placements at the start, and for each state of the beam: a tenth of the time.
+It starts in debt, so that most loose sets are solved before it is even set up."""
+_TIGHT_SHARES = (20_000, 1 / 8)
+"""Where a layout is not to be expected by chance, the backtracker is often the faster."""
 _LEAST_SLICE, _SLICE = 2_000, 50_000
 
 
@@ -51,19 +53,25 @@ class _Lane:
 
     def _turns(self) -> Iterator[int]:
         if self._puzzle.sides == 6 and len(self._puzzle.tiles) >= _FEWEST_TILES_FOR_A_BEAM:
-            owed = -_HEAD_START / _STATES_PER_PLACEMENT
-            for states in self._beam_steps():
-                yield states
-                owed += states / _STATES_PER_PLACEMENT
-                if owed >= _LEAST_SLICE:
-                    yield self._backtrack(int(owed))
-                    owed = 0
-                if self._status is not Status.UNKNOWN:
-                    return
-            if _size(self._beam.fullest()) == len(self._puzzle.tiles):
-                self._status = Status.SOLVED
+            yield from self._turns_with_the_beam()
         while self._status is Status.UNKNOWN:
             yield self._backtrack(_SLICE)
+
+    def _turns_with_the_beam(self) -> Iterator[int]:
+        owed: float
+        owed, per_state = _TIGHT_SHARES if log_expected_layouts(self._puzzle) < 0 else _LOOSE_SHARES
+        steps = self._beam_steps()
+        while self._status is Status.UNKNOWN:
+            if owed >= _LEAST_SLICE:
+                yield self._backtrack(int(owed))
+                owed = 0
+            elif states := next(steps, 0):
+                owed += states * per_state
+                yield states
+            else:
+                if _size(self._beam.fullest()) == len(self._puzzle.tiles):
+                    self._status = Status.SOLVED
+                return
 
     def _beam_steps(self) -> Iterator[int]:
         # The process may have less than the beam allows itself. The backtracker needs little.
