@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from tabletop.puzzles.snapshots.board import SPACES
+from tabletop.puzzles.snapshots.board import SPACES, neighbors
 from tabletop.puzzles.snapshots.cards import Attraction, Card, Ticket
 from tabletop.puzzles.snapshots.moves import Move, ends_at
 from tabletop.puzzles.snapshots.view import active_moves
 from tabletop.solver.budget import MEMORY_BYTES, Budget
 from tabletop.solver.result import EngineError
-from tabletop.solver.trip.geometry import INDEX, Words
+from tabletop.solver.trip.geometry import INDEX, Words, word_of
 from tabletop.solver.trip.search import kernel
 from tabletop.solver.trip.search.kernel import (
     ENTRIES,
@@ -169,12 +169,28 @@ class Sweep:
         options = self._encoding.trip.options
         for index in np.flatnonzero((added <= 2) & ~(keys & ~key).any(axis=1)):
             numbers = _members(keys[index] ^ key)
+            cards = [self._encoding.cards[number] for number in numbers]
+            origins = entries[index, SPOTS] & _origins(cards, end, options.four_corners)
+            if not origins:
+                continue
             drawn = options.hand_size + len(_members(keys[index]))
             if all(number < drawn for number in numbers):
-                cards = [self._encoding.cards[number] for number in numbers]
-                for origin in _members(entries[index, SPOTS : SPOTS + 1]):
+                for origin in _members(np.array([origins])):
                     for move in _moves_playing(cards, SPACES[origin], end, options.four_corners):
                         yield move, keys[index], SPACES[origin]
+
+
+def _origins(cards: list[Card], end: str, four_corners: bool) -> int:
+    """A word of the spaces from which these cards might lead to `end`: listing moves is slow."""
+    tickets = [card for card in cards if isinstance(card, Ticket)]
+    visits = [card for card in cards if isinstance(card, Attraction)]
+    if len(tickets) > 1 or len(visits) > 1:
+        return 0
+    if tickets and tickets[0].round_trip:
+        return word_of([end])
+    if visits and end not in visits[0].states:
+        return 0
+    return -1 if tickets else word_of([end, *neighbors(end, four_corners)])
 
 
 def _moves_playing(cards: list[Card], origin: str, end: str, four_corners: bool) -> Iterator[Move]:
@@ -189,8 +205,12 @@ def _moves_playing(cards: list[Card], origin: str, end: str, four_corners: bool)
 
 
 def _members(words: Words) -> list[int]:
-    bits = np.unpackbits(words.astype("<i8").view(np.uint8), bitorder="little")
-    return [int(number) for number in np.flatnonzero(bits)]
+    bits = int.from_bytes(words.astype("<i8").tobytes(), "little")
+    members = []
+    while bits:
+        members.append((bits & -bits).bit_length() - 1)
+        bits &= bits - 1
+    return members
 
 
 def _doubled(array: Words, in_use: int) -> Words:
