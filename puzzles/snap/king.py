@@ -182,9 +182,11 @@ def _broken_dragons(board: _Board) -> Iterator[Fault]:
     if not board.puzzle.whole_dragons:
         return
     laid = [(board.puzzle.tile_named[name], at) for name, at in board.placed.items()]
+    # Where tiles clash a dragon only seems to end, and that fault is reported already.
+    clashing = {name for fault in (*_overlaps(board), *_mismatches(board)) for name in fault.tiles}
     # A dragon that reaches the rim, or a gap in a partial layout, is not closed.
     for dragon in trace_dragons(laid):
-        if dragon.closed and not dragon.complete():
+        if dragon.closed and not dragon.complete() and not dragon.tiles & clashing:
             lacks = "tail" if dragon.heads else "head" if dragon.tails else "head and no tail"
             names = tuple(sorted(dragon.tiles))
             reason = f"the {label_words(dragon.color)} dragon on {_listed(names)} has no {lacks}"

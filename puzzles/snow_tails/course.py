@@ -22,7 +22,7 @@ class CourseObject(Value, frozen=True):
     """A course as JSON: its piece lines or a built-in name, and any pieces of its own."""
 
     course: str | tuple[str, ...]
-    flag: str = "left"
+    flag: str | None = None
     pieces: dict[str, Any] = {}  # noqa: RUF012  (msgspec copies an empty default)
 
 

@@ -74,7 +74,7 @@ def _course_of_json(encoded: bytes) -> Course:
         lines = _split(_line(whole.course, ""))
     else:
         lines = (_line(text, f"course[{index}]") for index, text in enumerate(whole.course))
-    return _assemble(lines, "right" if _side(whole.flag) == "right" else None, whole.pieces)
+    return _assemble(lines, None if whole.flag is None else _side(whole.flag), whole.pieces)
 
 
 def _line(text: str, place: str) -> Line:
@@ -110,7 +110,7 @@ def _assemble(lines: Iterable[Line], flag: Side | None, own: Mapping[str, Any]) 
         piece_lines = [_line(piece, "") for piece in built_in().courses[name]]
     sections = [_section(line, pieces, first=line is piece_lines[0]) for line in piece_lines]
     listed = name or tuple(map(str, sections))
-    spec = CourseObject(listed, flag or "left", dict(own)) if own or flag == "right" else listed
+    spec = CourseObject(listed, flag, dict(own)) if own or flag == "right" else listed
     return Course(sections, flag or "left", spec)
 
 

@@ -150,6 +150,11 @@ def test_a_loop_is_closed_and_has_no_head():
     assert judged(tiles, "a 0 0 0", partial=True) == []
 
 
+def test_a_dragon_cut_short_by_a_clash_is_not_a_second_fault():
+    faults = judged("whole-dragons: yes\na ....R. 5h\nb tiger", "a 0 0 0\nb 0 1 0")
+    assert [fault.partition(":")[0] for fault in faults] == ["king.color"]
+
+
 def test_tracing_a_branched_dragon_that_crosses_a_tile_twice():
     laid = [
         (parse_tile("a ...RR. 4t 5h"), Placement("a", 0, 0)),

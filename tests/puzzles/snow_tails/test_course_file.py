@@ -100,6 +100,7 @@ def test_a_name_a_list_and_a_file_all_load(tmp_path):
         ("start\nchasm blocked=2.3\nfinish", r"no sled gets past space 1/2.2 \(chasm\)"),
         ("flag: up\nstart\nfinish", "left or the right"),
         ("flag: left\nstart\nfinish\nflag: right", "given twice"),
+        ('{"course": ["flag: right", "start", "finish"], "flag": "left"}', "given twice"),
         ("start\n" + "straight\n" * 499 + "finish", "limit of 500"),
         ('{"course": ["start", "finish"], "flags": "left"}', "unknown field"),
         (with_piece(BRIDGE).replace('"bridge":', '"finish":'), "cannot be redefined"),
