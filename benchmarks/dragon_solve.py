@@ -2,7 +2,8 @@
 
     python -m benchmarks.dragon_solve [--quick] [--first-seed N] [PART ...]
 
-The parts are `standard`, `fresh`, `whole`, `large` and `demo`. The first two need gcc.
+The parts are `standard`, `fresh`, `tail`, `whole`, `large` and `demo`.
+The first two need gcc.
 """
 
 import argparse
@@ -73,8 +74,9 @@ def solved(times, cap=CAP):
 
 def spread(name, puzzles):
     times = [ours(puzzle) for puzzle in puzzles]
-    print("\n| job | solved | median s | worst s |\n|---|---|---|---|")
-    print(f"| {name} | {solved(times)} | {statistics.median(times):.2f} | {max(times):.2f} |")
+    figures = statistics.median(times), statistics.mean(times), max(times)
+    print("\n| job | solved | median s | mean s | worst s |\n|---|---|---|---|---|")
+    print(f"| {name} | {solved(times)} | {' | '.join(f'{figure:.2f}' for figure in figures)} |")
 
 
 def whole_process(*options):
@@ -94,7 +96,9 @@ def demo(runs):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", default=["standard", "fresh", "whole", "large", "demo"])
+    parser.add_argument(
+        "parts", nargs="*", default=["standard", "fresh", "tail", "whole", "large", "demo"]
+    )
     parser.add_argument("--first-seed", type=int, default=1001, help="of the fresh sets")
     parser.add_argument("--quick", action="store_true", help="few sets, and a short cap")
     arguments = parser.parse_args()
@@ -106,6 +110,10 @@ def main():
     parts = {
         "standard": lambda: beside_baseline(seeds(1, 6), cap),
         "fresh": lambda: beside_baseline(seeds(first, 8), cap),
+        "tail": lambda: spread(
+            "36 `dense` tiles",
+            [parse_puzzle(make_set("dense", s)).puzzle for s in seeds(first, 100)],
+        ),
         "whole": lambda: spread(
             "36 generated tiles, whole dragons",
             [
