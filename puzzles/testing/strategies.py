@@ -16,7 +16,7 @@ except ModuleNotFoundError as error:
     error.add_note("The strategies need Hypothesis: install tabletop-solver[testing].")
     raise
 
-from tabletop.puzzles.catalog import sampler_for
+from tabletop.puzzles.catalog import game_named, sampler_for
 from tabletop.puzzles.errors import InputError
 from tabletop.puzzles.game import State
 from tabletop.puzzles.records import Record
@@ -127,7 +127,11 @@ def _attempts(draw: st.DrawFn, game: str, max_moves: int, *, legal: bool) -> Att
         if legal == (miss.rule is None):
             kinds.setdefault(miss.rule or "unlisted", []).append(miss)
     assume(kinds)
-    chosen = draw(st.sampled_from(kinds[draw(st.sampled_from(sorted(kinds)))]))
+    # Drawn from all kinds, so that the same draw means the same rule in a shorter game.
+    names = ("listed", "unlisted") if legal else game_named(game).rules
+    first = draw(st.integers(0, len(names) - 1))
+    kind = next(name for name in (*names[first:], *names, *kinds) if name in kinds)
+    chosen = draw(st.sampled_from(kinds[kind]))
     if not draw(_KEEPS_SPARES):
         before = replace(without_spare_lines(chosen.record), moves=record.moves)
         chosen = attempt(before, before.replay(), chosen.move)
