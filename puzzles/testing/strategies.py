@@ -45,6 +45,8 @@ __all__ = [
 # As bytes, a seed is not overwritten when Hypothesis copies one drawn integer onto another.
 _SEEDS = st.binary(min_size=3, max_size=3)
 _CARD_WEIGHTS = (5, 3, 1, 1)
+_INDICES = st.integers(0, 9_999)
+_ROUNDS_OF_MISSES = 6
 _KEEPS_SPARES = st.booleans()
 
 
@@ -119,24 +121,36 @@ def _attempts(draw: st.DrawFn, game: str, max_moves: int, *, legal: bool) -> Att
     seed = draw(_SEEDS)
     record = _whole_game(game, seed, max_moves)
     record = draw(_starts(record, longest=max(0, len(record.moves) - legal)))
-    state = record.replay()
-    kinds: dict[str, list[Attempt]] = {}
-    for move in state.legal_moves() if legal else ():
-        kinds.setdefault("listed", []).append(Attempt(record, move))
-    for miss in near_misses(record, state, Random(seed)):
-        if legal == (miss.rule is None):
-            kinds.setdefault(miss.rule or "unlisted", []).append(miss)
-    assume(kinds)
     # Drawn from all kinds, so that the same draw means the same rule in a shorter game.
     names = ("listed", "unlisted") if legal else game_named(game).rules
     first = draw(st.integers(0, len(names) - 1))
+    kinds = _attempts_by_kind(record, Random(seed), names[first], legal=legal)
+    assume(kinds)
     kind = next(name for name in (*names[first:], *names, *kinds) if name in kinds)
-    chosen = draw(st.sampled_from(kinds[kind]))
+    # `sampled_from` draws nothing from a list of one, and such a game would seem the simplest.
+    chosen = kinds[kind][draw(_INDICES) % len(kinds[kind])]
     if not draw(_KEEPS_SPARES):
         before = replace(without_spare_lines(chosen.record), moves=record.moves)
         chosen = attempt(before, before.replay(), chosen.move)
     _noted(chosen.record)
     return chosen
+
+
+def _attempts_by_kind(
+    record: Record, rng: Random, wanted: str, *, legal: bool
+) -> dict[str, list[Attempt]]:
+    """One round of near misses may lack the wanted kind by chance, and shrinking would stall."""
+    state = record.replay()
+    kinds: dict[str, list[Attempt]] = {}
+    for move in state.legal_moves() if legal else ():
+        kinds.setdefault("listed", []).append(Attempt(record, move))
+    for _ in range(_ROUNDS_OF_MISSES):
+        for miss in near_misses(record, state, rng):
+            if legal == (miss.rule is None):
+                kinds.setdefault(miss.rule or "unlisted", []).append(miss)
+        if wanted in kinds:
+            break
+    return kinds
 
 
 def _starts(record: Record, longest: int) -> st.SearchStrategy[Record]:

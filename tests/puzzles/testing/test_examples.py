@@ -32,8 +32,7 @@ def test_the_pytest_example_shows_a_short_case_when_its_referee_is_broken(tmp_pa
     broken = example.replace("bool(snaps) and matches", "matches")
     output = run_copy(tmp_path, broken, "-k", "illegal").stdout
     assert "1 failed" in output
-    # Whole games have up to 35 moves. Where shrinking ends varies with Hypothesis's version.
-    assert re.search(r"<move [1-5], \{.*\}, breaks snap.touch: ", output)
+    assert re.search(r"<move [12], \{.*\}, breaks snap.touch: ", output)
     assert '"format": "tabletop.record/1"' in output
     assert len(output.splitlines()) < 40
 
