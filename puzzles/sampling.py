@@ -3,10 +3,17 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from random import Random
-from typing import Generic
+from typing import Generic, TypeVar
 
 from tabletop.puzzles.game import MoveT, State
 from tabletop.puzzles.records import Record
+
+T = TypeVar("T")
+
+
+def some(items: Sequence[T], most: int, rng: Random) -> list[T]:
+    """That many of the items at random, or all if there are fewer."""
+    return rng.sample(items, min(most, len(items)))
 
 
 class Sampler(ABC, Generic[MoveT]):

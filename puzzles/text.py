@@ -76,7 +76,7 @@ class Line:
     def setting(self) -> tuple[str, str] | None:
         """The key, in lower case with hyphens, and the value of a `key: value` line."""
         found = _SETTING.fullmatch(self.text)
-        return (re.sub("[ _]", "-", found[1].casefold()), found[2]) if found else None
+        return (setting_key(found[1]), found[2]) if found else None
 
 
 @dataclass(frozen=True)
@@ -159,6 +159,11 @@ def as_typed(text: str) -> str:
         return text.replace("\x1a", "")
     parts = (unicodedata.normalize("NFC", part) for part in _LONG_RUN.split(text))
     return "".join(parts).translate(_AS_TYPED)
+
+
+def setting_key(typed: str) -> str:
+    """A key however it was typed, in lower case with hyphens."""
+    return re.sub("[ _]", "-", typed.casefold())
 
 
 def parse_integer(word: str, what: str) -> int:

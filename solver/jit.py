@@ -17,28 +17,22 @@ with start_up:
 F = TypeVar("F", bound=Callable[..., Any])
 
 
-def kernel(function: F) -> F:
-    """Compile on first use and cache the result. It runs without the GIL."""
-    return _compiled(function)
-
-
 def lean_kernel(function: F) -> F:
-    """A kernel that makes no array and assigns no slice, and so need not count references.
+    """Compile on first use and cache the result. It runs without the GIL.
 
-    Counting them costs most of the time of a kernel whose helpers take tuples of arrays.
+    It may make no array and assign no slice, so that it need not count references. Counting them
+    costs most of the time of a kernel whose helpers take tuples of arrays.
     """
-    return _compiled(function, _nrt=False)
+    return _compiled(function)
 
 
 def lean_helper(function: F) -> F:
     """A helper that only lean kernels call, compiled into each of them."""
-    return _compiled(
-        function, _nrt=False, forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True
-    )
+    return _compiled(function, forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True)
 
 
 def _compiled(function: F, **options: object) -> F:
-    options |= {"error_model": "numpy"}
+    options |= {"error_model": "numpy", "_nrt": False}
     with start_up:
         try:
             compiled = numba.njit(cache=True, nogil=True, **options)(function)

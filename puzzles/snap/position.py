@@ -23,7 +23,7 @@ from tabletop.puzzles.snap.layouts import Names, parse_placement
 from tabletop.puzzles.snap.rules import GAMES
 from tabletop.puzzles.snap.tile_lines import without_quotes, words_of
 from tabletop.puzzles.snap.tiles import Tile
-from tabletop.puzzles.text import Line, parse_integer
+from tabletop.puzzles.text import Line, parse_integer, setting_key
 
 T = TypeVar("T")
 
@@ -100,7 +100,7 @@ class _Entries:
 def _key_and_value(line: Line) -> tuple[str, str]:
     if found := _KEY.fullmatch(line.text):
         # A spreadsheet quotes a cell that holds commas.
-        return re.sub("[ _]", "-", found[1].casefold()), without_quotes(found[2])
+        return setting_key(found[1]), without_quotes(found[2])
     if _HEADER.fullmatch(line.text):
         return "table", ""
     words = words_of(line.text)

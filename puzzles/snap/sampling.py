@@ -2,13 +2,12 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from random import Random
-from typing import TypeVar
 
 from msgspec.structs import replace
 
 from tabletop.puzzles.game import Game, State
 from tabletop.puzzles.records import Record
-from tabletop.puzzles.sampling import Sampler
+from tabletop.puzzles.sampling import Sampler, some
 from tabletop.puzzles.snap.deal import setup_of
 from tabletop.puzzles.snap.games.features import FEATURES, features_of_move, features_of_result
 from tabletop.puzzles.snap.games.sample_tiles import sample_tiles, tiles_for_a_tie
@@ -18,8 +17,6 @@ from tabletop.puzzles.snap.games.turns import TableState
 from tabletop.puzzles.snap.games.values import PASS, TableMove
 from tabletop.puzzles.snap.rules import GAMES
 from tabletop.puzzles.snap.tiles import ROTATIONS, Placement, Tile, color_of
-
-T = TypeVar("T")
 
 _PLAYERS = ("North", "East", "South", "West")
 _OPTION_CHANCE = 0.35
@@ -62,7 +59,7 @@ class TableSampler(Sampler[TableMove]):
             features = sum(weights[name] for name in set(features_of_move(state.mover, move)))
             return (snaps + features) * (1 + rng.random())
 
-        best = max(_some(moves, rng, _MOVES_WEIGHED), key=appeal)
+        best = max(some(moves, _MOVES_WEIGHED, rng), key=appeal)
         return replace(best, give_to=None) if rng.random() < _KEEP_CHANCE else best
 
     def near_misses(self, state: State[TableMove], rng: Random) -> Sequence[TableMove]:
@@ -70,10 +67,10 @@ class TableSampler(Sampler[TableMove]):
         view = state.mover
         moves = [PASS, *_gifts(state, rng)]
         down = [tile for tile, _ in view.table.laid]
-        for tile in (*view.hand, *_some(view.unseen, rng), *_some(down, rng, 1)):
-            fitting = _some(list(view.table.fits(tile)), rng, 2 if tile in view.hand else 1)
+        for tile in (*view.hand, *some(view.unseen, _MISSES_OF_A_KIND, rng), *some(down, 1, rng)):
+            fitting = some(list(view.table.fits(tile)), 2 if tile in view.hand else 1, rng)
             moves += map(TableMove.laying, fitting)
-        for tile in _some(view.hand or down, rng, 2):
+        for tile in some(view.hand or down, 2, rng):
             moves += map(TableMove.laying, _wrong_places(state, tile, rng))
         moves.append(replace(rng.choice(moves[1:]), tile="Nowhere"))
         return list(dict.fromkeys(moves))
@@ -103,14 +100,15 @@ def _gifts(state: TableState, rng: Random) -> Iterator[TableMove]:
 def _wrong_places(state: TableState, tile: Tile, rng: Random) -> Iterator[Placement]:
     table = state.table
     fitting = list(table.fits(tile))
-    yield from _some(sorted(set(fitting) - set(state.mover.placements(tile)), key=repr), rng)
-    for at in _some(fitting, rng, 2):
+    barred = sorted(set(fitting) - set(state.mover.placements(tile)), key=repr)
+    yield from some(barred, _MISSES_OF_A_KIND, rng)
+    for at in some(fitting, 2, rng):
         dx, dy = rng.choice(((0, 1), (1, 0), (0, -1), (-1, 0), (1, 1), (-1, -1)))
         yield Placement(at.tile, at.x + dx, at.y + dy, at.rotation)
         yield Placement(at.tile, at.x, at.y, (at.rotation + rng.choice(ROTATIONS[1:])) % 360)
     for kind in _single_mismatches(state, tile):
-        yield from _some(kind, rng, 2)
-    for x, y in _some(list(table.covered), rng, 2):
+        yield from some(kind, 2, rng)
+    for x, y in some(list(table.covered), 2, rng):
         rotation = rng.choice(ROTATIONS)
         yield Placement(tile.name, x, y, rotation)
         yield Placement(tile.name, x - (rotation % 180 == 0), y - (rotation % 180 > 0), rotation)
@@ -129,10 +127,6 @@ def _single_mismatches(state: TableState, tile: Tile) -> Iterable[list[Placement
                 at = Placement(tile.name, x, y, rotation + 180 * half_turn)
                 kinds.setdefault((same_color, len(wants) > 1), []).append(at)
     return kinds.values()
-
-
-def _some(items: Sequence[T], rng: Random, count: int = _MISSES_OF_A_KIND) -> list[T]:
-    return rng.sample(items, min(count, len(items)))
 
 
 SAMPLERS: dict[str, Sampler[TableMove]] = {name: TableSampler(game) for name, game in GAMES.items()}

@@ -19,7 +19,7 @@ from tabletop.puzzles.snap.tile_tables import (
     with_number_heading,
 )
 from tabletop.puzzles.snap.tiles import BLANK, SHAPES, Tile
-from tabletop.puzzles.text import Document, Line
+from tabletop.puzzles.text import Document, Line, setting_key
 
 _REPEATABLE = ("given", "forbid")
 _TITLE_KEYS = ("title", "name", "puzzle", "author", "source", "date", "note")
@@ -100,7 +100,7 @@ def _take_setting(file: TileFile, line: Line) -> bool:
     key, value = line.setting() or ("", "")
     # A spreadsheet has the key in a cell of its own, with no colon.
     if key not in SETTINGS and (bare := _BARE_SETTING.fullmatch(line.text)):
-        key, value = re.sub("[ _]", "-", bare[1].casefold()), bare[2] or ""
+        key, value = setting_key(bare[1]), bare[2] or ""
     if key not in SETTINGS:
         return False
     earlier = file.settings.setdefault(key, [])

@@ -13,7 +13,7 @@ from tabletop.puzzles.snapshots.decks import STARTER, read_deck
 from tabletop.puzzles.snapshots.moves import Options
 from tabletop.puzzles.snapshots.unseen import Unseen
 from tabletop.puzzles.snapshots.view import TripView, sorted_cards
-from tabletop.puzzles.text import Line, parse_integer, parse_yes_no
+from tabletop.puzzles.text import Line, parse_integer, parse_yes_no, setting_key
 
 _LISTS = ("hand", "played", "seen")
 _KEYS = (*_LISTS, "space", "deck", "cards-left", "need", "hand-size", "four-corners")
@@ -57,7 +57,7 @@ def _entries(lines: Sequence[Line]) -> Entries:
                 if setting
                 else f"expected 'key: value', not {quoted(line.text)}; start a comment with #"
             )
-        key = re.sub("[ _]", "-", found[1].casefold())
+        key = setting_key(found[1])
         if key not in _KEYS:
             raise line.error(unknown("key", found[1], _KEYS))
         if entries[key] and key not in _LISTS:

@@ -12,7 +12,7 @@ from tabletop.puzzles.snow_tails.course import Course
 from tabletop.puzzles.snow_tails.course_file import load_course
 from tabletop.puzzles.snow_tails.moves import HAND_SIZE, PLACES, WRECKING_DENTS, Mat
 from tabletop.puzzles.snow_tails.view import SledView
-from tabletop.puzzles.text import Line, parse_integer, parse_yes_no
+from tabletop.puzzles.text import Line, parse_integer, parse_yes_no, setting_key
 from tabletop.puzzles.words import counted
 
 T = TypeVar("T")
@@ -94,7 +94,7 @@ class _Fields:
 
 def _key_and_value(line: Line) -> tuple[str, str]:
     if found := _KEY_AND_VALUE.fullmatch(line.text):
-        return re.sub("[ _]", "-", found[1].casefold()), found[2].lstrip(' :=,;"').rstrip(' ,;"')
+        return setting_key(found[1]), found[2].lstrip(' :=,;"').rstrip(' ,;"')
     if setting := line.setting():
         raise line.error(unknown("key", setting[0], _KEYS))
     raise line.error(f"expected 'key: value', not {quoted(line.text)}; a title needs a # before it")

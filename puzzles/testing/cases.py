@@ -1,7 +1,7 @@
 """A test case: one position, with the referee's word on it and on moves that are nearly legal."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from random import Random
 from typing import Any
@@ -10,6 +10,7 @@ from tabletop.puzzles.catalog import sampler_for
 from tabletop.puzzles.errors import IllegalMoveError
 from tabletop.puzzles.game import State
 from tabletop.puzzles.records import Record, Verdict, check_record
+from tabletop.puzzles.sampling import some
 from tabletop.puzzles.typed_json import to_plain
 
 CASE_FORMAT = "tabletop.case/1"
@@ -121,10 +122,6 @@ def cases_ending(record: Record, rng: Random) -> Iterator[Case]:
         yield case
     if verdict.legal:
         yield case_at(record, verdict.state, rng)
-
-
-def some(items: Sequence[Any], most: int, rng: Random) -> list[Any]:
-    return rng.sample(items, min(most, len(items)))
 
 
 def _out_of_turn(state: State[Any], rng: Random) -> Iterator[Any]:

@@ -12,7 +12,8 @@ from tabletop.puzzles.errors import InputError
 from tabletop.puzzles.game import State
 from tabletop.puzzles.limits import check_limit
 from tabletop.puzzles.records import Record
-from tabletop.puzzles.testing.cases import Case, case_at, cases_ending, some
+from tabletop.puzzles.sampling import some
+from tabletop.puzzles.testing.cases import Case, case_at, cases_ending
 from tabletop.puzzles.testing.coverage import Coverage
 
 LONGEST_GAME = 120

@@ -4,12 +4,12 @@ import sys
 
 KERNEL = """
 import resource, signal
-from tabletop.solver.jit import kernel
+from tabletop.solver.jit import lean_kernel
 
 signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
 resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
 
-@kernel
+@lean_kernel
 def double(number):
     return 2 * number
 
