@@ -1,4 +1,5 @@
 import json
+import re
 import signal
 import subprocess
 import sys
@@ -6,6 +7,7 @@ import time
 
 import pytest
 
+from tabletop.cli.dragon.count import _duration
 from tabletop.puzzles.snap.tileset import puzzle_text
 from tests.solver.dragon.count.sets import blank_dominoes
 from tests.support import EXAMPLES, run, run_json
@@ -58,7 +60,15 @@ def test_a_huge_estimate_reads_well():
     tiles = puzzle_text(blank_dominoes(10, 10))
     words = run("dragon", "count", "-", "--estimate", "--workers", 1, stdin=tiles).stdout
     assert "e11 layouts" in words  # There are 258,584,046,368.
-    assert "days of one core" in words
+    assert re.search(r"\d (hour|day|year)s of one core", words)  # The unit depends on the machine.
+
+
+@pytest.mark.parametrize(
+    ("seconds", "words"),
+    [(1, "1 second"), (119, "120 seconds"), (129_600, "36 hours"), (400_000, "4 days")],
+)
+def test_a_forecast_is_given_in_the_largest_unit_that_fits_twice(seconds, words):
+    assert _duration(seconds) == words
 
 
 @pytest.mark.parametrize("extra", [[], ["--estimate"]])
