@@ -18,12 +18,13 @@ from unittest.mock import patch
 from xml.etree import ElementTree
 
 from benchmarks.peers.make_set import make_set
-from tabletop.puzzles.snap.puzzle import Puzzle
-from tabletop.puzzles.snap.tiles import Tile
-from tabletop.puzzles.snap.tileset import Overrides, parse_puzzle, read_puzzle
-from tabletop.solver.budget import Budget
-from tabletop.solver.dragon.count import count_layouts, estimate_layouts, sampling
-from tabletop.solver.dragon.kinds import kinds_of
+from tabletop.puzzles.snap.components.tiles import Tile
+from tabletop.puzzles.snap.formats.tile_set import Overrides, parse_puzzle, read_puzzle
+from tabletop.puzzles.snap.rules.puzzle import Puzzle
+from tabletop.solver.dragon.analysis.kinds import kinds_of
+from tabletop.solver.dragon.counting import count_layouts, estimate_layouts
+from tabletop.solver.dragon.counting import survey as sampling
+from tabletop.solver.runtime.budget import Budget
 from tabletop.solver.settings import Settings
 
 HERE = Path(__file__).parent

@@ -16,7 +16,7 @@ from ortools.sat.python import cp_model
 
 from benchmarks.peers import peers
 from benchmarks.peers.make_set import FAMILIES, make_set
-from tabletop.puzzles.snap.tileset import built_in_set, parse_puzzle
+from tabletop.puzzles.snap.formats.tile_set import built_in_set, parse_puzzle
 from tabletop.solver.dragon.solving import solve
 from tabletop.solver.result import Status
 from tabletop.solver.settings import Settings

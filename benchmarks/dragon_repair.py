@@ -13,9 +13,9 @@ from itertools import count, islice
 from random import Random
 
 from benchmarks.peers.make_set import make_set
-from tabletop.puzzles.snap.puzzle import Puzzle
-from tabletop.puzzles.snap.tiles import Tile, opposite
-from tabletop.puzzles.snap.tileset import parse_puzzle
+from tabletop.puzzles.snap.components.tiles import Tile, opposite
+from tabletop.puzzles.snap.formats.tile_set import parse_puzzle
+from tabletop.puzzles.snap.rules.puzzle import Puzzle
 from tabletop.solver.dragon.repairing.edits import edited
 from tabletop.solver.dragon.repairing.repair import Change, repair
 from tabletop.solver.dragon.solving import solve

@@ -18,9 +18,9 @@ from random import Random
 from benchmarks.peers import peers
 from benchmarks.peers.make_set import FAMILIES, make_set
 from tabletop.puzzles.snap import parse_puzzle
-from tabletop.puzzles.snap.cutting import cut_picture
 from tabletop.solver import Settings, Status
 from tabletop.solver.dragon import solve
+from tabletop.solver.dragon.generating.cutting import cut_picture
 
 CAP = 10.0
 EXAMPLE = Path(__file__).parent.parent / "examples" / "dragons.tiles"

@@ -15,14 +15,14 @@ import atheris
 
 with atheris.instrument_imports(include=["tabletop"]):
     from tabletop.puzzles import GAME_NAMES, InputError, check_record, parse_position, parse_record
-    from tabletop.puzzles.catalog import part_of
+    from tabletop.puzzles.catalog import registered
     from tabletop.puzzles.snap import check_layout, parse_layout, parse_puzzle, read_puzzle
     from tabletop.puzzles.snapshots import parse_deck
     from tabletop.puzzles.snow_tails import parse_course
     from tabletop.puzzles.text import decode_document
 
     for game in GAME_NAMES:
-        part_of(game, "rules"), part_of(game, "position")
+        registered(game).position_reader()
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
 PUZZLE = read_puzzle(EXAMPLES / "dragons.tiles").puzzle

@@ -25,20 +25,20 @@ from tabletop.puzzles.words import counted
 ROOT = Path(__file__).parent.parent
 ADAPTER = ROOT / "examples" / "conform_adapter.py"
 TESTS = {
-    "snap": ["snap/games/test_snap.py", "snap/games/test_properties.py::TestSnap"],
+    "snap": ["snap/rules/test_snap.py", "snap/rules/test_properties.py::TestSnap"],
     "double-snap": [
-        "snap/games/test_double_snap.py",
-        "snap/games/test_properties.py::TestDoubleSnap",
+        "snap/rules/test_double_snap.py",
+        "snap/rules/test_properties.py::TestDoubleSnap",
     ],
     "dragon-parade": [
-        "snap/games/test_parade.py",
-        "snap/games/test_properties.py::TestDragonParade",
+        "snap/rules/test_parade.py",
+        "snap/rules/test_properties.py::TestDragonParade",
     ],
-    "snapshots": ["snapshots/test_rules.py", "snapshots/test_properties.py"],
+    "snapshots": ["snapshots/rules/test_rules.py", "snapshots/rules/test_properties.py"],
     "snow-tails": [
-        "snow_tails/test_turn.py",
-        "snow_tails/test_race.py",
-        "snow_tails/test_race_properties.py",
+        "snow_tails/rules/test_turn.py",
+        "snow_tails/rules/test_race.py",
+        "snow_tails/rules/test_properties.py",
     ],
 }
 

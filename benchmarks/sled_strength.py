@@ -8,7 +8,7 @@ from random import Random
 from benchmarks.sled_plans import print_header, print_row
 from tabletop.puzzles.snow_tails import load_course, shuffled_deck, time_trial
 from tabletop.solver.sled import plan_from
-from tabletop.solver.sled.advice import advised, greedy
+from tabletop.solver.sled.advice.adviser import advised, greedy
 
 MOST_TURNS = 200
 

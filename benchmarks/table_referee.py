@@ -11,8 +11,8 @@ from random import Random
 
 from tabletop.puzzles.dealing import deal
 from tabletop.puzzles.errors import IllegalMoveError
-from tabletop.puzzles.snap.games.values import PASS, TableMove
-from tabletop.puzzles.snap.tiles import ROTATIONS
+from tabletop.puzzles.snap.components.tiles import ROTATIONS
+from tabletop.puzzles.snap.rules.moves import PASS, TableMove
 
 GAMES = ("snap", "double-snap", "dragon-parade")
 RECORD = Path(__file__).parent.parent / "examples" / "snap.json"

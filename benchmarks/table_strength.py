@@ -3,8 +3,8 @@
 import argparse
 import time
 
+from tabletop.solver.play.simulation import simulate
 from tabletop.solver.settings import Settings
-from tabletop.solver.simulation import simulate
 
 GAMES = ("snap", "double-snap", "dragon-parade")
 PAIRS = (("advised", "greedy"), ("greedy", "random"))

@@ -7,13 +7,13 @@ import time
 from functools import partial
 
 from benchmarks.trip_jobs import grand_tour, plan, route, scattered_route
-from tabletop.puzzles.snapshots.moves import ends_at
-from tabletop.puzzles.snapshots.view import moves_from
-from tabletop.solver.budget import Budget
+from tabletop.puzzles.snapshots.rules.moves import ends_at
+from tabletop.puzzles.snapshots.rules.view import moves_from
 from tabletop.solver.result import Status
+from tabletop.solver.runtime.budget import Budget
 from tabletop.solver.settings import Settings
 from tabletop.solver.trip import solve
-from tabletop.solver.trip.search.table import with_table
+from tabletop.solver.trip.search.cost_to_go import with_table
 
 # What makes each job, how many the search solves, and how many each peer does.
 JOBS = {

@@ -9,7 +9,7 @@ from benchmarks.trip_jobs import plan
 from tabletop.solver.result import Status
 from tabletop.solver.settings import Settings
 from tabletop.solver.trip import solve
-from tabletop.solver.trip.advice import advised, greedy
+from tabletop.solver.trip.advice.adviser import advised, greedy
 
 MOST_TURNS = 100
 

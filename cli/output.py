@@ -1,11 +1,13 @@
 """All that a command prints goes through here, so that users' text stays text."""
 
 import json
-import re
+import shutil
 import sys
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
+
+from tabletop.puzzles.pictures.text import Terminal, printable
 
 if TYPE_CHECKING:
     from rich.text import Text
@@ -19,18 +21,11 @@ EXIT_CODES = {
 EXIT_INTERRUPTED = 130
 EXIT_CLOSED_PIPE = 141
 
-# Control characters, and the marks that reverse the direction of text.
-_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
-
-def printable(text: str) -> str:
-    """One line of text, with anything that a terminal or XML would act on spelled out."""
-    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
-
-
-def has_unicode() -> bool:
-    """Whether pictures may use box-drawing characters."""
-    return (sys.stdout.encoding or "").lower().startswith("utf")
+def terminal() -> Terminal:
+    """Standard output, as pictures need to know it. A pipe takes any width."""
+    columns = shutil.get_terminal_size().columns if sys.stdout.isatty() else None
+    return Terminal(columns, sys.stdout.encoding or "ascii")
 
 
 def say(*lines: str) -> None:

@@ -13,8 +13,9 @@ from typing import Any, NoReturn, TypeVar
 
 import click
 
-from tabletop.cli.output import EXIT_CODES, EXIT_INTERRUPTED, printable, say_stopped
+from tabletop.cli.output import EXIT_CODES, EXIT_INTERRUPTED, say_stopped
 from tabletop.puzzles.files import discard_drafts
+from tabletop.puzzles.pictures.text import printable
 from tabletop.solver.result import Result
 from tabletop.solver.settings import Settings
 

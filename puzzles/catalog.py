@@ -1,38 +1,52 @@
-"""Which package holds each game. Parts load on first use, so that a command starts fast."""
+"""The list of games. A game's package loads on first use, so that a command starts fast."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import Any
 
 from tabletop.puzzles.errors import InputError, unknown
+from tabletop.puzzles.game import Game
+from tabletop.puzzles.registration import Registration
 
-if TYPE_CHECKING:
-    from tabletop.puzzles.game import Game
-    from tabletop.puzzles.sampling import Sampler
+AnyRegistration = Registration[Any, Any, Any]
 
-_PACKAGES = {
-    "snap": "snap",
-    "double-snap": "snap",
-    "dragon-parade": "snap",
-    "snapshots": "snapshots",
-    "snow-tails": "snow_tails",
+
+def _snap() -> Sequence[AnyRegistration]:
+    from tabletop.puzzles.snap.registration import REGISTRATIONS
+
+    return REGISTRATIONS
+
+
+def _snapshots() -> Sequence[AnyRegistration]:
+    from tabletop.puzzles.snapshots.registration import REGISTRATIONS
+
+    return REGISTRATIONS
+
+
+def _snow_tails() -> Sequence[AnyRegistration]:
+    from tabletop.puzzles.snow_tails.registration import REGISTRATIONS
+
+    return REGISTRATIONS
+
+
+_BOXES: dict[str, Callable[[], Sequence[AnyRegistration]]] = {
+    "snap": _snap,
+    "double-snap": _snap,
+    "dragon-parade": _snap,
+    "snapshots": _snapshots,
+    "snow-tails": _snow_tails,
 }
-GAME_NAMES = tuple(_PACKAGES)
+GAME_NAMES = tuple(_BOXES)
 
 
-def game_named(name: str) -> "Game[Any]":
-    """The rules of one of `GAME_NAMES`."""
-    game: Game[Any] = part_of(name, "rules").GAMES[name]
-    return game
-
-
-def sampler_for(name: str) -> "Sampler[Any]":
-    """What deals and steers test games of one of `GAME_NAMES`."""
-    sampler: Sampler[Any] = part_of(name, "sampling").SAMPLERS[name]
-    return sampler
-
-
-def part_of(name: str, module: str) -> Any:
-    """A module that every game's package has, such as `rules`."""
-    if name not in _PACKAGES:
+@cache
+def registered(name: str) -> AnyRegistration:
+    """All the parts of one of `GAME_NAMES`."""
+    if name not in _BOXES:
         raise InputError(unknown("game", name, GAME_NAMES))
-    return import_module(f"tabletop.puzzles.{_PACKAGES[name]}.{module}")
+    return next(each for each in _BOXES[name]() if each.referee.name == name)
+
+
+def game_named(name: str) -> Game[Any]:
+    """The rules of one of `GAME_NAMES`."""
+    return registered(name).referee

@@ -5,7 +5,7 @@ from random import Random
 
 import msgspec
 
-from tabletop.puzzles.catalog import game_named, part_of
+from tabletop.puzzles.catalog import game_named, registered
 from tabletop.puzzles.errors import InputError, quoted, unknown
 from tabletop.puzzles.game import Value
 from tabletop.puzzles.records import Record
@@ -30,12 +30,10 @@ def deal(
     counts = game_named(game).player_counts
     if len(players) not in counts:
         raise InputError(f"{game} takes {counts[0]} to {counts[-1]} players, not {len(players)}")
-    if start is not None and game != "snapshots":
-        raise InputError(f"{game} has no starting state; only snapshots does")
-    extra = {} if start is None else {"start": start}
-    record: Record = part_of(game, "deal").deal(
-        game, tuple(players), rng, material=material, options=options, **extra
-    )
+    if start is not None and not registered(game).has_start:
+        raise InputError(f"{game} has no starting state")
+    dealt = registered(game).deal()
+    record = dealt(game, tuple(players), rng, material=material, options=options, start=start)
     record.start()
     return record
 

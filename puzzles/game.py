@@ -1,13 +1,21 @@
 """The protocol that all five games share."""
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar
 
 import msgspec
 
 from tabletop.puzzles.errors import IllegalMoveError
+from tabletop.puzzles.pictures.drawable import Drawable
+from tabletop.puzzles.pictures.text import ANY_TERMINAL, Terminal
+from tabletop.puzzles.words import by_player
+
+if TYPE_CHECKING:
+    from rich.text import Text
+
+    from tabletop.puzzles.catalog import AnyRegistration
 
 GAME_OVER = "game.over"
 
@@ -28,7 +36,7 @@ class Outcome:
     reason: str
 
 
-class View(ABC, Generic[MoveT]):
+class View(Drawable, Generic[MoveT]):
     """What one player can see. Advice and bots get only this, so they cannot peek."""
 
     @property
@@ -44,8 +52,28 @@ class View(ABC, Generic[MoveT]):
     def describe(self, move: MoveT) -> str:
         """A legal move in a player's words."""
 
+    def parse_move(self, text: str) -> MoveT:
+        """The move that a player typed, legal or not. Raises `InputError`."""
+        move: MoveT = _registered(self.game).notation().typed_move(self, text)
+        return move
 
-class State(ABC, Generic[MoveT]):
+    def move_text(self, move: MoveT) -> str:
+        """The short form of a move, which `parse_move` reads."""
+        return _registered(self.game).notation().move_text(self, move)
+
+    def to_svg(self, moves: Sequence[MoveT] = ()) -> str:
+        """The picture of what this player sees, with `moves` marked 1, 2, 3."""
+        return _registered(self.game).pictures().view_drawing(self, moves).to_text()
+
+    def to_terminal(self, terminal: Terminal = ANY_TERMINAL, moves: Sequence[MoveT] = ()) -> "Text":
+        """The same picture as styled text."""
+        return _registered(self.game).pictures().view_picture(self, moves, terminal=terminal)
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} of {self.game}>"
+
+
+class State(Drawable, Generic[MoveT]):
     """One moment of a game. It never changes: `play` gives the next one."""
 
     players: tuple[str, ...]
@@ -97,6 +125,24 @@ class State(ABC, Generic[MoveT]):
         """Each way to stop a legal move out of turn: who can, and the move with that block."""
         return ()
 
+    @property
+    def game(self) -> str:
+        """The game's name."""
+        return self.view(0).game
+
+    def to_svg(self) -> str:
+        """The picture with every hand open. `Record.to_svg` also draws the way here."""
+        return _registered(self.game).pictures().state_drawing([self]).to_text()
+
+    def to_terminal(self, terminal: Terminal = ANY_TERMINAL) -> "Text":
+        """The same picture as styled text."""
+        return _registered(self.game).pictures().state_picture(self, terminal=terminal)
+
+    def __repr__(self) -> str:
+        turn = "over" if self.to_move is None else f"{self.players[self.to_move]} to move"
+        scores = by_player(self.players, self.scores)
+        return f"<{type(self).__name__} of {self.game}: {turn}; {scores}>"
+
 
 @dataclass(frozen=True)
 class Game(Generic[MoveT]):
@@ -112,3 +158,9 @@ class Game(Generic[MoveT]):
     rules: tuple[str, ...]
     """The ids of its rules, in the order in which they are checked."""
     endings: tuple[str, ...]
+
+
+def _registered(game: str) -> "AnyRegistration":
+    from tabletop.puzzles.catalog import registered
+
+    return registered(game)

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 from typing import Any
 
-from tabletop.puzzles.catalog import GAME_NAMES, part_of
+from tabletop.puzzles.catalog import GAME_NAMES, registered
 from tabletop.puzzles.errors import InputError, quoted, unknown
 from tabletop.puzzles.game import View
 from tabletop.puzzles.text import Document, FilePath, Line, read_document
@@ -32,7 +32,7 @@ def parse_position(text: str, source: str = "", folder: FilePath = ".") -> View[
     may_be_titles = lines[: min(lines.index(game_line), _MOST_TITLES)]
     while True:
         try:
-            view: View[Any] = part_of(game, "position").parse_position(game, rest, Path(folder))
+            view: View[Any] = registered(game).position_reader()(game, rest, Path(folder))
             return view
         except InputError as error:
             if not (may_be_titles and _is_title(may_be_titles.pop(0), error)):

@@ -7,10 +7,11 @@ from typing import Any
 
 import msgspec
 
-from tabletop.puzzles.catalog import game_named
+from tabletop.puzzles.catalog import game_named, registered
 from tabletop.puzzles.errors import IllegalMoveError, InputError, quoted
 from tabletop.puzzles.game import State, Value
 from tabletop.puzzles.limits import MAX_MOVES, MAX_NAME_LENGTH, check_limit
+from tabletop.puzzles.pictures.drawable import Drawable
 from tabletop.puzzles.text import Document, FilePath, read_document
 from tabletop.puzzles.typed_json import check_format, convert, parse_json, to_plain
 
@@ -27,7 +28,7 @@ class _Envelope(Value, frozen=True):
 
 
 @dataclass(frozen=True)
-class Record:
+class Record(Drawable):
     """All that is needed to replay a game. The values are of the types that its `Game` names."""
 
     game: str
@@ -75,6 +76,10 @@ class Record:
         moves = ",".join(f"\n  {json.dumps(move)}" for move in fields.pop("moves"))
         head = "".join(f' "{key}": {json.dumps(value)},\n' for key, value in fields.items())
         return f'{{\n{head} "moves": [{moves}\n ]\n}}\n'
+
+    def to_svg(self) -> str:
+        """The picture of the last state, with the way there where that can be drawn."""
+        return registered(self.game).pictures().state_drawing(list(self.states())).to_text()
 
     def with_moves(self, *moves: Any) -> "Record":
         """This record with more moves. They are checked when it is replayed."""

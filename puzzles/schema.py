@@ -12,13 +12,18 @@ from tabletop.puzzles.records import RECORD_FORMAT
 from tabletop.puzzles.typed_json import to_plain
 
 _PARTS = ("setup", "options", "move")
+# msgspec names a definition after its module, and other schemas may refer to the published name.
+_PUBLISHED_NAMES = {".rules.moves.": ".moves.", ".rules.setup.": ".rules."}
 
 
 def record_schema() -> dict[str, Any]:
     """The shape of a record of any game. Only the referee can say whether it is legal."""
     games = [game_named(name) for name in GAME_NAMES]
     kinds = [kind for g in games for kind in (g.setup_type, g.options_type, g.move_type)]
-    references, definitions = msgspec.json.schema_components(kinds)
+    text = json.dumps(to_plain(msgspec.json.schema_components(kinds)))
+    for actual, published in _PUBLISHED_NAMES.items():
+        text = text.replace(actual, published)
+    references, definitions = json.loads(text)
     parts = iter(references)
     name = {"type": "string", "minLength": 1, "maxLength": MAX_NAME_LENGTH}
     return {
@@ -36,7 +41,7 @@ def record_schema() -> dict[str, Any]:
         "required": ["format", "game", "players", "setup", "moves"],
         "additionalProperties": False,
         "allOf": [_for_game(game, {part: next(parts) for part in _PARTS}) for game in games],
-        "$defs": to_plain(definitions),
+        "$defs": definitions,
     }
 
 

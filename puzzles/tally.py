@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from tabletop.puzzles.catalog import part_of
+from tabletop.puzzles.catalog import GAME_NAMES, registered
 from tabletop.puzzles.errors import InputError
 from tabletop.puzzles.records import Record
-
-_TALLIED_GAMES = ("snapshots", "snow-tails")
+from tabletop.puzzles.words import listed
 
 
 @dataclass(frozen=True)
@@ -43,9 +42,8 @@ def tally_records(records: Sequence[Record]) -> Tally:
         if record.game != game:
             cause = f"this is a game of {record.game}, but the first is one of {game}"
             raise InputError(cause, record_place(index))
-    if game not in _TALLIED_GAMES:
-        raise InputError(
-            f"{game} has no score over several games; only snapshots and snow-tails do"
-        )
-    tally: Tally = part_of(game, "tally").tally(records)
-    return tally
+    load_tally = registered(game).tally
+    if load_tally is None:
+        tallied = listed([name for name in GAME_NAMES if registered(name).tally])
+        raise InputError(f"{game} has no score over several games; only {tallied} do")
+    return load_tally()(records)

@@ -11,3 +11,8 @@ def counted(amount: int, noun: str) -> str:
 def listed(names: Sequence[str]) -> str:
     """Such as "Ann, Ben and Cy"."""
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def by_player(players: Sequence[str], values: Sequence[object]) -> str:
+    """Such as "3 for Ann, 5 for Ben"."""
+    return ", ".join(map("{} for {}".format, values, players))

@@ -1,11 +1,11 @@
 """What is best. Here is what all games share; each game's exact solvers have their own package."""
 
-from tabletop.solver.advice import advise
-from tabletop.solver.bots import BOTS, bot_move
+from tabletop.solver.play.advice import advise
+from tabletop.solver.play.bots import BOTS, bot_move
+from tabletop.solver.play.simulation import Simulation, WinRate, simulate
+from tabletop.solver.play.suggestion import Suggestion
 from tabletop.solver.result import EngineError, Result, Status
 from tabletop.solver.settings import Settings
-from tabletop.solver.simulation import Simulation, WinRate, simulate
-from tabletop.solver.suggestion import Suggestion
 
 __all__ = [
     "BOTS",

@@ -12,7 +12,7 @@ from tabletop.cli.dragon.options import (
     reading_fields,
     say_reading,
 )
-from tabletop.cli.output import EXIT_CODES, say, say_json, show
+from tabletop.cli.output import EXIT_CODES, say, say_json, show, terminal
 from tabletop.puzzles.words import counted
 
 
@@ -26,7 +26,7 @@ def check_command(
     source: PuzzleSource, layout_path: str, partial: bool, svg: str | None, as_json: bool
 ) -> int:
     """List every rule that a layout breaks."""
-    from tabletop.puzzles.snap.king import check_layout
+    from tabletop.puzzles.snap.rules.dragon_king import check_layout
 
     reading, layout = source.read_with(layout_path)
     puzzle = reading.puzzle
@@ -43,7 +43,7 @@ def check_command(
         verdict = f"Legal: {puzzle_in_words(puzzle)}"
 
     if svg:
-        from tabletop.cli.dragon.drawing import layout_drawing
+        from tabletop.puzzles.snap.pictures.svg import layout_drawing
 
         layout_drawing(puzzle, layout, marks, title=verdict).save(svg)
     if as_json:
@@ -51,10 +51,10 @@ def check_command(
         listed = {"faults": [asdict(fault) for fault in faults]}
         say_json({"status": status} | first | listed | reading_fields(reading))
     else:
-        from tabletop.cli.dragon.picture import layout_picture
+        from tabletop.puzzles.snap.pictures.terminal import layout_picture
 
         say(f"{verdict}.", *(f"  {fault.rule}: {fault.reason}" for fault in faults))
-        show(layout_picture(puzzle, layout, marks))
+        show(layout_picture(puzzle, layout, marks, terminal=terminal()))
         say_reading(reading)
         if missing and all(f.rule in ("king.tiles", "king.hole") for f in faults) and not partial:
             say("To check a layout that is not finished, add --partial.")

@@ -26,8 +26,8 @@ from tabletop.solver.result import Result, Status
 from tabletop.solver.settings import Settings
 
 if TYPE_CHECKING:
-    from tabletop.puzzles.snap.puzzle import Layout, Puzzle
-    from tabletop.solver.dragon.count import Count, Estimate
+    from tabletop.puzzles.snap.rules.puzzle import Layout, Puzzle
+    from tabletop.solver.dragon.counting import Count, Estimate
 
 Report = tuple[dict[str, Any], list[str]]
 """Fields for JSON, and lines for people."""
@@ -78,7 +78,7 @@ def count_command(
     as_json: bool,
 ) -> int:
     """Count the layouts, or estimate how many there are."""
-    from tabletop.solver.dragon.count import estimate_layouts
+    from tabletop.solver.dragon.counting import estimate_layouts
 
     for flag, value in {
         "--list": listing,
@@ -120,8 +120,8 @@ def _count(
     checkpoint: str | None,
     cluster: str | None,
 ) -> Result["Count"]:
-    from tabletop.puzzles.snap.layouts import layout_fields
-    from tabletop.solver.dragon.count import count_layouts
+    from tabletop.puzzles.snap.formats.layouts import layout_fields
+    from tabletop.solver.dragon.counting import count_layouts
 
     if cluster is not None:
         # Dask logs tracebacks as its connections close. Real failures come back in the result.
@@ -183,7 +183,7 @@ def _save(puzzle: "Puzzle", layout: "Layout | None", output: str | None, svg: st
     if output:
         save_layout(output, layout, Status.SOLVED.value)
     if svg:
-        from tabletop.cli.dragon.drawing import layout_drawing
+        from tabletop.puzzles.snap.pictures.svg import layout_drawing
 
         layout_drawing(puzzle, layout, title=puzzle_in_words(puzzle)).save(svg)
 

@@ -6,15 +6,15 @@ import click
 
 from tabletop.cli.command import OUTPUT_FILE, command, json_option
 from tabletop.cli.dragon.options import puzzle_in_words, save_layout
-from tabletop.cli.output import say, say_json, show
+from tabletop.cli.output import say, say_json, show, terminal
 from tabletop.cli.solving import effort, exit_code, result_fields, run_solver, solver_options
 from tabletop.puzzles.files import write_text
 from tabletop.puzzles.words import counted
 from tabletop.solver.settings import Settings
 
 if TYPE_CHECKING:
-    from tabletop.puzzles.snap.puzzle import Puzzle
-    from tabletop.solver.dragon.generation import Design, Generated
+    from tabletop.puzzles.snap.rules.puzzle import Puzzle
+    from tabletop.solver.dragon.generating.generate import Design, Generated
 
 
 @command(
@@ -45,8 +45,8 @@ def generate_command(
     **choices: Any,
 ) -> int:
     """Make a new puzzle, cut from a picture of whole dragons."""
-    from tabletop.puzzles.snap.layouts import layout_fields, parse_size
-    from tabletop.solver.dragon.generation import Design, generate
+    from tabletop.puzzles.snap.formats.layouts import layout_fields, parse_size
+    from tabletop.solver.dragon.generating.generate import Design, generate
 
     width, height = parse_size(size)
     design = Design(width=width, height=height, **choices)
@@ -62,9 +62,9 @@ def generate_command(
     elif made is None:
         say(f"Unknown: {result.reason} ({effort(result)}). No file was written.", *advice)
     else:
-        from tabletop.cli.dragon.picture import tiles_picture
+        from tabletop.puzzles.snap.pictures.terminal import tiles_picture
 
-        show(tiles_picture(made.puzzle.tiles))
+        show(tiles_picture(made.puzzle.tiles, terminal=terminal()))
         proved = ", proved to have one solution" if design.unique else ""
         say(f"Wrote {output}: {puzzle_in_words(made.puzzle)}{proved} ({effort(result)}).")
         say(*_pins_in_words(made.puzzle), *advice)
@@ -90,7 +90,7 @@ def _pins_in_words(puzzle: "Puzzle") -> list[str]:
 
 
 def _advice(design: "Design", made: "Generated | None") -> list[str]:
-    from tabletop.puzzles.snap.labels import COLOR_NAMES
+    from tabletop.puzzles.snap.components.labels import COLOR_NAMES
 
     changes = ["a smaller --size"] if design.knobs else ["--knobs", "a smaller --size"]
     if design.colors < len(COLOR_NAMES):
@@ -109,14 +109,14 @@ def _advice(design: "Design", made: "Generated | None") -> list[str]:
 def _save(
     made: "Generated", recipe: str, unique: bool, output: str, svg: str | None, solution: str | None
 ) -> None:
-    from tabletop.puzzles.snap.tileset import puzzle_text
+    from tabletop.puzzles.snap.formats.tile_set import puzzle_text
 
     puzzle = made.puzzle
     write_text(output, f"# Made by: {recipe}\n{puzzle_text(puzzle)}")
     if solution:
         save_layout(solution, made.solution, "solved")
     if svg:
-        from tabletop.cli.dragon.drawing import cutting_sheet
+        from tabletop.puzzles.snap.pictures.svg import cutting_sheet
 
         task = (
             f"Lay the tiles {puzzle.width} cells wide and {puzzle.height} high, so that all edges "

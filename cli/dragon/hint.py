@@ -12,15 +12,15 @@ from tabletop.cli.dragon.options import (
     save_layout,
     say_reading,
 )
-from tabletop.cli.output import say, say_json, show
+from tabletop.cli.output import say, say_json, show, terminal
 from tabletop.cli.solving import effort, exit_code, result_fields, run_solver, solver_options
 from tabletop.puzzles.words import counted
 from tabletop.solver.result import Result, Status
 from tabletop.solver.settings import Settings
 
 if TYPE_CHECKING:
-    from tabletop.puzzles.snap.puzzle import Layout, Puzzle
-    from tabletop.puzzles.snap.tiles import Placement
+    from tabletop.puzzles.snap.components.tiles import Placement
+    from tabletop.puzzles.snap.rules.puzzle import Layout, Puzzle
     from tabletop.solver.dragon.hinting.hint import Hint
 
 _TURNS = {
@@ -59,7 +59,7 @@ def hint_command(
         if result.answer and output:
             save_layout(output, result.answer.layout, result.status.value)
         if result.answer and svg:
-            from tabletop.cli.dragon.drawing import layout_drawing
+            from tabletop.puzzles.snap.pictures.svg import layout_drawing
 
             title = _advice(result.answer).partition(":")[0]
             layout_drawing(puzzle, *_scene(puzzle, result.answer), title=title).save(svg)
@@ -73,7 +73,7 @@ def hint_command(
 
 
 def _hint_fields(hint: "Hint | None") -> dict[str, Any]:
-    from tabletop.puzzles.snap.layouts import placement_fields
+    from tabletop.puzzles.snap.formats.layouts import placement_fields
 
     if hint is None:
         return {}
@@ -83,7 +83,7 @@ def _hint_fields(hint: "Hint | None") -> dict[str, Any]:
 
 
 def _say_result(puzzle: "Puzzle", result: Result["Hint"]) -> None:
-    from tabletop.cli.dragon.picture import layout_picture, picture_key
+    from tabletop.puzzles.snap.pictures.terminal import layout_picture, picture_key
 
     hint = result.answer
     verdict = result.status.value.capitalize()
@@ -99,8 +99,8 @@ def _say_result(puzzle: "Puzzle", result: Result["Hint"]) -> None:
         say("The rest then lead to a solution, and lifting fewer is not enough.")
     elif hint.remove:
         say(f"The rest then lead to a solution. Fewer may do, but at least {result.bound} must go.")
-    show(layout_picture(puzzle, *_scene(puzzle, hint)))
-    say(*picture_key(puzzle.tiles))
+    show(layout_picture(puzzle, *_scene(puzzle, hint), terminal=terminal()))
+    say(*picture_key(puzzle.tiles, terminal()))
 
 
 def _advice(hint: "Hint") -> str:
@@ -113,7 +113,7 @@ def _advice(hint: "Hint") -> str:
 
 def _scene(puzzle: "Puzzle", hint: "Hint") -> tuple["Layout", dict["Placement", str]]:
     """The table as it is now with the tiles to lift marked, or with the next tile."""
-    from tabletop.puzzles.snap.puzzle import Layout
+    from tabletop.puzzles.snap.rules.puzzle import Layout
 
     if hint.placement:
         return hint.layout, {hint.placement: "+"}

@@ -15,8 +15,8 @@ from tabletop.puzzles.files import write_text
 from tabletop.puzzles.words import counted
 
 if TYPE_CHECKING:
-    from tabletop.puzzles.snap.puzzle import Layout, Puzzle
-    from tabletop.puzzles.snap.tileset import Overrides, Reading
+    from tabletop.puzzles.snap.formats.tile_set import Overrides, Reading
+    from tabletop.puzzles.snap.rules.puzzle import Layout, Puzzle
 
 Callback = Callable[..., int]
 
@@ -59,13 +59,13 @@ class PuzzleSource:
     overrides: "Overrides"
 
     def read(self, *, lenient: bool = False) -> "Reading":
-        from tabletop.puzzles.snap.tileset import read_puzzle
+        from tabletop.puzzles.snap.formats.tile_set import read_puzzle
 
         return read_puzzle(self.path, self.overrides, lenient=lenient)
 
     def read_with(self, layout_path: str) -> tuple["Reading", "Layout"]:
         """The puzzle and a layout of it, whose size serves when the set states none."""
-        from tabletop.puzzles.snap.tileset import read_puzzle_and_layout
+        from tabletop.puzzles.snap.formats.tile_set import read_puzzle_and_layout
 
         _check_one_stdin(self.path, self.overrides.given, layout_path)
         return read_puzzle_and_layout(self.path, layout_path, self.overrides)
@@ -76,8 +76,8 @@ def puzzle_options(callback: Callback) -> Callback:
 
     @functools.wraps(callback)
     def with_source(**arguments: Any) -> int:
-        from tabletop.puzzles.snap.layouts import parse_size
-        from tabletop.puzzles.snap.tileset import Overrides
+        from tabletop.puzzles.snap.formats.layouts import parse_size
+        from tabletop.puzzles.snap.formats.tile_set import Overrides
 
         path, size = arguments.pop("tiles"), arguments.pop("size")
         plain = ("given", "forbid", "border", "rotate", "match", "edge_order")
@@ -125,7 +125,7 @@ def puzzle_in_words(puzzle: "Puzzle") -> str:
 
 def save_layout(path: str, layout: "Layout", status: str) -> None:
     """Write what `check` and `--given` read: JSON, with a line to edit for each tile."""
-    from tabletop.puzzles.snap.layouts import layout_fields
+    from tabletop.puzzles.snap.formats.layouts import layout_fields
 
     fields = layout_fields(layout)
     rows = [json.dumps(row, ensure_ascii=False) for row in fields.pop("placements")]

@@ -14,7 +14,7 @@ from tabletop.cli.dragon.options import (
     save_layout,
     say_reading,
 )
-from tabletop.cli.output import say, say_json, show
+from tabletop.cli.output import say, say_json, show, terminal
 from tabletop.cli.solving import effort, exit_code, result_fields, run_solver, solver_options
 from tabletop.puzzles.files import write_text
 from tabletop.puzzles.words import counted
@@ -22,8 +22,8 @@ from tabletop.solver.result import Result, Status
 from tabletop.solver.settings import Settings
 
 if TYPE_CHECKING:
-    from tabletop.puzzles.snap.puzzle import Puzzle
-    from tabletop.puzzles.snap.tiles import Placement
+    from tabletop.puzzles.snap.components.tiles import Placement
+    from tabletop.puzzles.snap.rules.puzzle import Puzzle
     from tabletop.solver.dragon.repairing.repair import Change, Repair
 
 _MOST_OTHERS_SAID = 40
@@ -73,21 +73,21 @@ def repair_command(
 def _save(
     found: "Repair", status: Status, fixed_tiles: str | None, output: str | None, svg: str | None
 ) -> None:
-    from tabletop.puzzles.snap.tileset import puzzle_text
+    from tabletop.puzzles.snap.formats.tile_set import puzzle_text
 
     if fixed_tiles:
         write_text(fixed_tiles, puzzle_text(found.puzzle))
     if output:
         save_layout(output, found.layout, status.value)
     if svg:
-        from tabletop.cli.dragon.drawing import layout_drawing
+        from tabletop.puzzles.snap.pictures.svg import layout_drawing
 
         title = f"A layout after {counted(len(found.changes), 'edit')}"
         layout_drawing(found.puzzle, found.layout, _marks(found), title=title).save(svg)
 
 
 def _repair_fields(typed: "Puzzle", found: "Repair") -> dict[str, Any]:
-    from tabletop.puzzles.snap.layouts import layout_fields
+    from tabletop.puzzles.snap.formats.layouts import layout_fields
 
     def listed(changes: Sequence["Change"]) -> list[dict[str, Any]]:
         return [
@@ -104,7 +104,7 @@ def _repair_fields(typed: "Puzzle", found: "Repair") -> dict[str, Any]:
 
 
 def _say_result(typed: "Puzzle", result: Result["Repair"]) -> None:
-    from tabletop.cli.dragon.picture import layout_picture, picture_key
+    from tabletop.puzzles.snap.pictures.terminal import layout_picture, picture_key
 
     found = result.answer
     say(f"{result.status.value.capitalize()}: {_headline(result)} ({effort(result)}).")
@@ -112,8 +112,8 @@ def _say_result(typed: "Puzzle", result: Result["Repair"]) -> None:
         return
     say(*(f"  {_in_words(typed, change)}" for change in found.changes))
     say(*_others(typed, found), *_remarks(typed, found))
-    show(layout_picture(found.puzzle, found.layout, _marks(found)))
-    say(*picture_key(found.puzzle.tiles))
+    show(layout_picture(found.puzzle, found.layout, _marks(found), terminal=terminal()))
+    say(*picture_key(found.puzzle.tiles, terminal()))
 
 
 def _headline(result: Result["Repair"]) -> str:
@@ -153,7 +153,7 @@ def _remarks(typed: "Puzzle", found: "Repair") -> Iterator[str]:
 
 
 def _in_words(puzzle: "Puzzle", change: "Change") -> str:
-    from tabletop.puzzles.snap.labels import label_words
+    from tabletop.puzzles.snap.components.labels import label_words
 
     side = f" ({_SIDES[change.connection]})" if puzzle.sides == len(_SIDES) else ""
     return (

@@ -12,10 +12,10 @@ from tabletop.cli.dragon.options import (
     reading_fields,
     say_reading,
 )
-from tabletop.cli.output import say, say_json, show
+from tabletop.cli.output import say, say_json, show, terminal
 
 if TYPE_CHECKING:
-    from tabletop.puzzles.snap.puzzle import Layout, Puzzle
+    from tabletop.puzzles.snap.rules.puzzle import Layout, Puzzle
 
 
 @command("show", "dragon show my.tiles --svg proof.svg", "dragon show my.tiles answer.json")
@@ -32,7 +32,7 @@ def show_command(
     )
     puzzle = reading.puzzle
     if svg:
-        from tabletop.cli.dragon.drawing import layout_drawing, proof_sheet
+        from tabletop.puzzles.snap.pictures.svg import layout_drawing, proof_sheet
 
         (proof_sheet(puzzle) if layout is None else layout_drawing(puzzle, layout)).save(svg)
     if as_json:
@@ -47,8 +47,8 @@ def show_command(
 
 
 def _fields(puzzle: "Puzzle", layout: "Layout | None") -> dict[str, Any]:
-    from tabletop.puzzles.snap.layouts import layout_fields
-    from tabletop.puzzles.snap.tile_lines import segment_text
+    from tabletop.puzzles.snap.components.tile_lines import segment_text
+    from tabletop.puzzles.snap.formats.layouts import layout_fields
 
     tiles = [
         {
@@ -65,20 +65,20 @@ def _fields(puzzle: "Puzzle", layout: "Layout | None") -> dict[str, Any]:
 
 
 def _say_tiles(puzzle: "Puzzle") -> None:
-    from tabletop.cli.dragon.palette import Palette
-    from tabletop.cli.dragon.picture import SEGMENT_KEY, tiles_picture
+    from tabletop.puzzles.snap.pictures.palette import Palette
+    from tabletop.puzzles.snap.pictures.terminal import SEGMENT_KEY, tiles_picture
 
     say(f"{puzzle_in_words(puzzle)}, as read:")
-    show(tiles_picture(puzzle.tiles, Palette.of(puzzle)))
+    show(tiles_picture(puzzle.tiles, Palette.of(puzzle), terminal=terminal()))
     if any(tile.segments for tile in puzzle.tiles):
         say(SEGMENT_KEY)
 
 
 def _say_layout(puzzle: "Puzzle", layout: "Layout") -> None:
-    from tabletop.cli.dragon.picture import layout_picture, picture_key
-    from tabletop.puzzles.snap.king import check_layout
+    from tabletop.puzzles.snap.pictures.terminal import layout_picture, picture_key
+    from tabletop.puzzles.snap.rules.dragon_king import check_layout
 
-    show(layout_picture(puzzle, layout))
-    say(*picture_key(puzzle.tiles))
+    show(layout_picture(puzzle, layout, terminal=terminal()))
+    say(*picture_key(puzzle.tiles, terminal()))
     if faults := check_layout(puzzle, layout, partial=True):
         say(f"Warning: {faults[0].reason}; `tabletop dragon check` lists every fault.")

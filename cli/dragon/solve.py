@@ -14,15 +14,15 @@ from tabletop.cli.dragon.options import (
     save_layout,
     say_reading,
 )
-from tabletop.cli.output import EXIT_CODES, say, say_error, say_json, show
+from tabletop.cli.output import EXIT_CODES, say, say_error, say_json, show, terminal
 from tabletop.cli.solving import effort, exit_code, result_fields, run_solver, solver_options
 from tabletop.puzzles.errors import InputError
 from tabletop.solver.result import Result, Status
 from tabletop.solver.settings import Settings
 
 if TYPE_CHECKING:
-    from tabletop.puzzles.snap.puzzle import Layout, Puzzle
-    from tabletop.puzzles.snap.tileset import Reading
+    from tabletop.puzzles.snap.formats.tile_set import Reading
+    from tabletop.puzzles.snap.rules.puzzle import Layout, Puzzle
 
 
 @command(
@@ -39,7 +39,7 @@ def solve_command(
     source: PuzzleSource, settings: Settings, svg: str | None, output: str | None, as_json: bool
 ) -> int:
     """Lay all the tiles into the rectangle."""
-    from tabletop.puzzles.snap.layouts import layout_fields
+    from tabletop.puzzles.snap.formats.layouts import layout_fields
     from tabletop.solver.dragon.solving import solve
 
     reading = source.read()
@@ -72,7 +72,7 @@ def solve_command(
 def _try_other_orders(
     reading: "Reading", result: Result["Layout"], settings: Settings, as_json: bool
 ) -> tuple[Result["Layout"], str | None]:
-    from tabletop.puzzles.snap.edge_order import side_words
+    from tabletop.puzzles.snap.formats.edge_order import side_words
     from tabletop.solver.dragon.edge_orders import solvable_edge_order
 
     def job(given: Settings) -> str | None:
@@ -111,8 +111,8 @@ def _advice(reading: "Reading", result: Result["Layout"], order: str | None) -> 
 
 
 def _advice_on_solution(puzzle: "Puzzle") -> list[str]:
-    from tabletop.puzzles.snap.tiles import segment_fault
-    from tabletop.solver.dragon.looseness import has_many_layouts
+    from tabletop.puzzles.snap.components.tiles import segment_fault
+    from tabletop.solver.dragon.analysis.looseness import has_many_layouts
 
     if len(puzzle.given) == len(puzzle.tiles):
         return []
@@ -136,14 +136,14 @@ def _advice_on_solution(puzzle: "Puzzle") -> list[str]:
 
 
 def _say_result(reading: "Reading", result: Result["Layout"], advice: list[str]) -> None:
-    from tabletop.cli.dragon.picture import layout_picture, picture_key
+    from tabletop.puzzles.snap.pictures.terminal import layout_picture, picture_key
 
     puzzle = reading.puzzle
     verdict = result.status.value.capitalize()
     say(f"{verdict}: {result.reason or puzzle_in_words(puzzle)} ({effort(result)}).")
     if result.answer is not None:
-        show(layout_picture(puzzle, result.answer))
-        say(*picture_key(puzzle.tiles))
+        show(layout_picture(puzzle, result.answer, terminal=terminal()))
+        say(*picture_key(puzzle.tiles, terminal()))
     say_reading(reading)
     if advice:
         say("", *advice)
@@ -155,7 +155,7 @@ def _save(puzzle: "Puzzle", result: Result["Layout"], output: str | None, svg: s
     if output:
         save_layout(output, layout, result.status.value)
     if svg:
-        from tabletop.cli.dragon.drawing import layout_drawing
+        from tabletop.puzzles.snap.pictures.svg import layout_drawing
 
         title = puzzle_in_words(puzzle)
         if result.status is not Status.SOLVED:

@@ -14,7 +14,7 @@ from tabletop.solver.settings import Settings
 
 if TYPE_CHECKING:
     from tabletop.puzzles.game import View
-    from tabletop.solver.suggestion import Suggestion
+    from tabletop.solver.play.suggestion import Suggestion
 
 
 @command("advise", "game advise my.position", "game advise game.json --top 5 --svg advice.svg")
@@ -36,13 +36,12 @@ def advise_command(
     file: str, top: int, settings: Settings, output: str | None, svg: str | None, as_json: bool
 ) -> int:
     """Estimate the best moves now, from only what the player to move can see."""
-    from tabletop.cli.game.displays import display_for
     from tabletop.cli.game.verdicts import refuse
     from tabletop.puzzles.positions import folder_of, parse_position
     from tabletop.puzzles.records import check_record, parse_record
     from tabletop.puzzles.text import read_document
-    from tabletop.solver.advice import advise
-    from tabletop.solver.bots import play_for_bot
+    from tabletop.solver.play.advice import advise
+    from tabletop.solver.play.bots import play_for_bot
 
     document = read_document(file)
     record = None
@@ -62,7 +61,7 @@ def advise_command(
     result = run_solver(lambda settings: advise(view, settings), settings, as_json=as_json)
     best = (result.answer or ())[:top]
     if svg:
-        display_for(view.game).view_drawing(view, [each.move for each in best]).save(svg)
+        write_text(svg, view.to_svg([each.move for each in best]))
     if output and record and best:
         play_for_bot(record.replay(), best[0].move)
         write_text(output, record.with_moves(best[0].move).to_text())

@@ -87,7 +87,7 @@ def play_command(
 
 def _dealt(game: str | None, players: str, new_game: NewGame, seed: int) -> "Record":
     from tabletop.puzzles.dealing import deal
-    from tabletop.solver.bots import numbered
+    from tabletop.solver.play.bots import numbered
 
     if game is None:
         raise InputError(f"name a game ({', '.join(GAME.choices)}), or give --resume RECORD")

@@ -5,15 +5,15 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
-from tabletop.cli.game.displays import display_for
 from tabletop.cli.game.suggestions import say_suggestions
-from tabletop.cli.output import printable, say, say_table, show
+from tabletop.cli.output import say, say_table, show, terminal
 from tabletop.puzzles.errors import IllegalMoveError, InputError
 from tabletop.puzzles.game import State
 from tabletop.puzzles.limits import MAX_LINE_LENGTH
+from tabletop.puzzles.pictures.text import printable
 from tabletop.puzzles.text import as_typed, parse_integer
 from tabletop.puzzles.words import counted
-from tabletop.solver.advice import advise
+from tabletop.solver.play.advice import advise
 
 _SHORT_LIST = 12
 _HINTS = 3
@@ -76,7 +76,6 @@ class MovePrompt:
         self._state = state
         self._name = state.players[seat]
         self._view = state.view(seat)
-        self._display = display_for(self._view.game)
         self._legal = self._view.legal_moves()
         self._numbered: Sequence[Any] = ()
 
@@ -96,7 +95,7 @@ class MovePrompt:
                 say(f"Not understood: {error}", "Type 'help' to see what you can type.")
 
     def _introduce(self) -> None:
-        show(self._display.view_picture(self._view))
+        show(self._view.to_terminal(terminal()))
         if len(self._legal) <= _SHORT_LIST:
             self._list(self._legal)
             say("Type a move or its number; or hint, undo, help, quit.")
@@ -118,7 +117,7 @@ class MovePrompt:
         elif word.isdecimal() and not rest:
             return self._from_list(parse_integer(word, "a move's number"))
         elif word:
-            return self._display.typed_move(self._view, answer)
+            return self._view.parse_move(answer)
         return None
 
     def _list(self, moves: Sequence[Any]) -> None:
@@ -149,7 +148,7 @@ class MovePrompt:
         return set(words) <= {word.strip(",.:;()") for word in text}
 
     def _typed(self, move: Any) -> str:
-        return self._display.move_text(self._view, move)
+        return self._view.move_text(move)
 
     def _example(self) -> str:
         return self._typed(self._legal[0])

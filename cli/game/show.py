@@ -5,8 +5,9 @@ from dataclasses import replace
 import click
 
 from tabletop.cli.command import INPUT_FILE, command, json_option, svg_option
-from tabletop.cli.output import EXIT_CODES, say, say_json, show
+from tabletop.cli.output import EXIT_CODES, say, say_json, show, terminal
 from tabletop.puzzles.errors import InputError
+from tabletop.puzzles.files import write_text
 
 
 @command("show", "game show game.json --after 12 --svg table.svg")
@@ -21,7 +22,6 @@ from tabletop.puzzles.errors import InputError
 @json_option
 def show_command(file: str, after: int | None, svg: str | None, as_json: bool) -> int:
     """Draw a game with every hand open; an illegal one as it was before the fault."""
-    from tabletop.cli.game.displays import display_for
     from tabletop.cli.game.verdicts import event_lines, fault_line, refuse, standing
     from tabletop.puzzles.records import check_record, read_record
     from tabletop.puzzles.words import counted
@@ -33,14 +33,13 @@ def show_command(file: str, after: int | None, svg: str | None, as_json: bool) -
     if verdict.state is None:
         return refuse(file, verdict, as_json=as_json)
     made = len(verdict.events)
-    display = display_for(record.game)
     if svg:
-        display.state_drawing(list(replace(record, moves=record.moves[:made]).states())).save(svg)
+        write_text(svg, replace(record, moves=record.moves[:made]).to_svg())
     answer = verdict.to_json()
     if as_json:
         say_json(answer)
     else:
-        show(display.state_picture(verdict.state))
+        show(verdict.state.to_terminal(terminal()))
         say("", *(event_lines(made, verdict.state.events) if made else ()))
         say(f"After {counted(made, 'move')}. {standing(record.game, verdict.state)}")
         if not verdict.legal:

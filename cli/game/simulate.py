@@ -16,7 +16,7 @@ from tabletop.solver.settings import Settings
 
 if TYPE_CHECKING:
     from tabletop.puzzles.records import Record
-    from tabletop.solver.simulation import Simulation, WinRate
+    from tabletop.solver.play.simulation import Simulation, WinRate
 
 
 @command(
@@ -62,7 +62,7 @@ def simulate_command(
 
     GAME is snap, double-snap, dragon-parade, snapshots or snow-tails.
     """
-    from tabletop.solver.simulation import simulate
+    from tabletop.solver.play.simulation import simulate
 
     settings = Settings(time_limit=time_limit, seed=seed, stop=Event())
     inputs = dict.fromkeys(new_game.materials.values(), "an input")

@@ -8,16 +8,15 @@ from typing import Any
 
 import click
 
-from tabletop.cli.game.displays import display_for
 from tabletop.cli.game.prompts import MovePrompt, QuitRequest, UndoRequest, ask, at_terminal
 from tabletop.cli.game.verdicts import event_lines, standing
-from tabletop.cli.output import say, show
+from tabletop.cli.output import say, show, terminal
 from tabletop.puzzles.errors import InputError
 from tabletop.puzzles.files import write_text
 from tabletop.puzzles.records import Record
 from tabletop.puzzles.text import parse_yes_no
 from tabletop.puzzles.words import counted
-from tabletop.solver.bots import bot_behind, bot_move, play_for_bot
+from tabletop.solver.play.bots import bot_behind, bot_move, play_for_bot
 
 _GAMES_WITHOUT_HANDS = ("double-snap", "dragon-parade")
 
@@ -49,7 +48,7 @@ class Sitting:
                 self._undo()
             except QuitRequest:
                 return
-        show(display_for(self.record.game).state_picture(self._states[-1]))
+        show(self._states[-1].to_terminal(terminal()))
 
     def say_goodbye(self) -> None:
         state = self._states[-1]

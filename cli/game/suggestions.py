@@ -3,15 +3,14 @@
 from collections.abc import Sequence
 from typing import Any
 
-from tabletop.cli.game.displays import display_for
-from tabletop.cli.output import say, show
+from tabletop.cli.output import say, show, terminal
 from tabletop.puzzles.game import View
-from tabletop.solver.suggestion import Suggestion
+from tabletop.solver.play.suggestion import Suggestion
 
 
 def say_suggestions(view: View[Any], suggestions: Sequence[Suggestion[Any]]) -> None:
     """The picture with the moves marked, then each move with what to expect of it."""
-    show(display_for(view.game).view_picture(view, [each.move for each in suggestions]))
+    show(view.to_terminal(terminal(), [each.move for each in suggestions]))
     say("")
     for number, suggestion in enumerate(suggestions, 1):
         say(f"{number}. {view.describe(suggestion.move)}", f"   {_outlook(suggestion)}")

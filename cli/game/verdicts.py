@@ -6,13 +6,9 @@ from typing import Any
 from tabletop.cli.output import EXIT_CODES, say, say_json
 from tabletop.puzzles.game import State
 from tabletop.puzzles.records import Verdict
-from tabletop.puzzles.words import listed
+from tabletop.puzzles.words import by_player, listed
 
 _SCORE_NAMES = {"double-snap": "tiles left", "dragon-parade": "complete dragons"}
-
-
-def by_player(players: Sequence[str], values: Sequence[object]) -> str:
-    return ", ".join(map("{} for {}".format, values, players))
 
 
 def score_name(game: str) -> str:

@@ -40,7 +40,7 @@ def course_command(name: str | None, labels: bool, svg: str | None, as_json: boo
 
 
 def _list_courses(as_json: bool) -> None:
-    from tabletop.puzzles.snow_tails.pieces import built_in
+    from tabletop.puzzles.snow_tails.components.pieces import built_in
 
     courses, pieces = built_in().courses, sorted(built_in().pieces)
     if as_json:
@@ -52,9 +52,9 @@ def _list_courses(as_json: bool) -> None:
 
 
 def _show_course(course: "Course", labels: bool, svg: str | None, as_json: bool) -> None:
-    from tabletop.cli.sled.drawing import scene_drawing
-    from tabletop.cli.sled.picture import scene_picture
-    from tabletop.cli.sled.scene import course_scene
+    from tabletop.puzzles.snow_tails.pictures.scene import course_scene
+    from tabletop.puzzles.snow_tails.pictures.svg import scene_drawing
+    from tabletop.puzzles.snow_tails.pictures.terminal import scene_picture
 
     scene = course_scene(course, labels=labels)
     title = f"Snow Tails: {course.name}"

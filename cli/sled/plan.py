@@ -68,7 +68,7 @@ def plan_command(
 
 
 def _deck(draw_order: str | None, shuffle: int | None) -> tuple[int, ...]:
-    from tabletop.puzzles.snow_tails.cards import check_deck, parse_cards, shuffled_deck
+    from tabletop.puzzles.snow_tails.components.cards import check_deck, parse_cards, shuffled_deck
 
     if draw_order is None:
         return shuffled_deck(shuffle or 0)

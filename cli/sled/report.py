@@ -4,15 +4,15 @@ from collections.abc import Iterator, Sequence
 
 from tabletop.cli.output import say, say_table, show
 from tabletop.cli.sled import TRACK_NOTE
-from tabletop.cli.sled.display import TURNS_KEY
-from tabletop.cli.sled.drawing import scene_drawing
-from tabletop.cli.sled.picture import scene_picture
-from tabletop.cli.sled.scene import race_scene
 from tabletop.cli.solving import effort
-from tabletop.cli.svg import Svg
-from tabletop.puzzles.snow_tails.cards import listed
-from tabletop.puzzles.snow_tails.moves import WRECKING_DENTS
-from tabletop.puzzles.snow_tails.wording import cards_played, mishaps
+from tabletop.puzzles.pictures.svg import Svg
+from tabletop.puzzles.snow_tails.components.cards import listed
+from tabletop.puzzles.snow_tails.pictures.display import TURNS_KEY
+from tabletop.puzzles.snow_tails.pictures.scene import race_scene
+from tabletop.puzzles.snow_tails.pictures.svg import scene_drawing
+from tabletop.puzzles.snow_tails.pictures.terminal import scene_picture
+from tabletop.puzzles.snow_tails.rules.moves import WRECKING_DENTS
+from tabletop.puzzles.snow_tails.rules.wording import cards_played, mishaps
 from tabletop.puzzles.words import counted
 from tabletop.solver.result import Result, Status
 from tabletop.solver.sled import RacePlan

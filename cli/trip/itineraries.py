@@ -13,7 +13,7 @@ from tabletop.solver.result import Result, Status
 from tabletop.solver.settings import Settings
 
 if TYPE_CHECKING:
-    from tabletop.cli.svg import Svg
+    from tabletop.puzzles.pictures.svg import Svg
     from tabletop.solver.trip import Itinerary, Trip
 
 STRANDED = "This trip ends stranded in Hawaii, with no ticket out."
@@ -77,7 +77,7 @@ def _fields(itinerary: "Itinerary | None") -> dict[str, Any]:
 
 
 def _headline(result: "Result[Itinerary]") -> str:
-    from tabletop.puzzles.snapshots.board import NAMES
+    from tabletop.puzzles.snapshots.components.board import NAMES
     from tabletop.puzzles.words import counted
 
     if result.answer is None:
@@ -91,7 +91,7 @@ def _headline(result: "Result[Itinerary]") -> str:
 
 
 def _report(result: "Result[Itinerary]", notes: Sequence[str]) -> None:
-    from tabletop.cli.trip.grid import grid_picture
+    from tabletop.puzzles.snapshots.pictures.terminal import grid_picture
 
     itinerary = result.answer
     if itinerary is None:
@@ -125,7 +125,7 @@ def _stops(itinerary: "Itinerary") -> dict[str, list[str]]:
 
 
 def _drawing(itinerary: "Itinerary", title: str) -> "Svg":
-    from tabletop.cli.trip.drawing import GOLD, GREEN, MapDrawing
+    from tabletop.puzzles.snapshots.pictures.svg import GOLD, GREEN, MapDrawing
 
     trip = itinerary.trip
     turns = list(zip(itinerary.steps, itinerary.spaces, strict=False))

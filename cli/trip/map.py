@@ -7,10 +7,16 @@ import click
 from tabletop.cli.command import command, json_option, svg_option
 from tabletop.cli.output import say, say_json, say_table, show
 from tabletop.cli.trip.itineraries import four_corners_option
-from tabletop.puzzles.snapshots.board import NAMES, SPACES, neighbors, parse_space, waters_of
+from tabletop.puzzles.snapshots.components.board import (
+    NAMES,
+    SPACES,
+    neighbors,
+    parse_space,
+    waters_of,
+)
 
 if TYPE_CHECKING:
-    from tabletop.cli.svg import Svg
+    from tabletop.puzzles.pictures.svg import Svg
 
 
 @command("map", "trip map --svg board.svg", "trip map Colorado --four-corners")
@@ -49,14 +55,14 @@ def _title(space: str) -> str:
 
 
 def _report_space(space: str, four_corners: bool) -> None:
-    from tabletop.cli.trip.grid import grid_picture
+    from tabletop.puzzles.snapshots.pictures.terminal import grid_picture
 
     say(_title(space), *_facts(space, four_corners), "")
     show(grid_picture(dict.fromkeys(neighbors(space, four_corners), "") | {space: "*"}))
 
 
 def _report_board(four_corners: bool) -> None:
-    from tabletop.cli.trip.grid import grid_picture
+    from tabletop.puzzles.snapshots.pictures.terminal import grid_picture
 
     show(grid_picture({}))
     say("")
@@ -68,7 +74,7 @@ def _report_board(four_corners: bool) -> None:
 
 
 def _drawing(space: str | None, four_corners: bool) -> "Svg":
-    from tabletop.cli.trip.drawing import GOLD, GREEN, MapDrawing
+    from tabletop.puzzles.snapshots.pictures.svg import GOLD, GREEN, MapDrawing
 
     if space is None:
         drawing = MapDrawing("The board: lines join the spaces that touch", {})

@@ -42,7 +42,7 @@ def route_command(
 ) -> int:
     """The shortest trip with the cards at hand: those in the file CARDS, and any added."""
     from tabletop.puzzles.snapshots import Deck, read_deck
-    from tabletop.puzzles.snapshots.card_lines import parse_ticket, parse_visit
+    from tabletop.puzzles.snapshots.components.card_lines import parse_ticket, parse_visit
     from tabletop.puzzles.words import counted
     from tabletop.solver.trip import Trip
 

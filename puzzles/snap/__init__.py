@@ -1,16 +1,22 @@
 """Snap: its tiles, the referee of Dragon King, and the values of the three table games."""
 
-from tabletop.puzzles.snap.dragons import Dragon, trace_dragons
-from tabletop.puzzles.snap.games.double_snap import DoubleSnapOptions
-from tabletop.puzzles.snap.games.parade import ParadeOptions
-from tabletop.puzzles.snap.games.snap import SnapOptions
-from tabletop.puzzles.snap.games.values import ParadeSetup, TableMove, TableSetup
-from tabletop.puzzles.snap.king import Fault, check_layout
-from tabletop.puzzles.snap.layouts import layout_text, parse_layout, read_layout
-from tabletop.puzzles.snap.puzzle import Join, Layout, Puzzle
-from tabletop.puzzles.snap.tile_lines import parse_tile, tile_line
-from tabletop.puzzles.snap.tiles import Placement, Segment, Tile
-from tabletop.puzzles.snap.tileset import Overrides, Reading, parse_puzzle, puzzle_text, read_puzzle
+from tabletop.puzzles.snap.components.dragons import Dragon, trace_dragons
+from tabletop.puzzles.snap.components.tile_lines import parse_tile, tile_line
+from tabletop.puzzles.snap.components.tiles import Placement, Segment, Tile
+from tabletop.puzzles.snap.formats.layouts import layout_text, parse_layout, read_layout
+from tabletop.puzzles.snap.formats.tile_set import (
+    Overrides,
+    Reading,
+    parse_puzzle,
+    puzzle_text,
+    read_puzzle,
+)
+from tabletop.puzzles.snap.rules.double_snap import DoubleSnapOptions
+from tabletop.puzzles.snap.rules.dragon_king import Fault, check_layout
+from tabletop.puzzles.snap.rules.moves import ParadeSetup, TableMove, TableSetup
+from tabletop.puzzles.snap.rules.parade import ParadeOptions
+from tabletop.puzzles.snap.rules.puzzle import Join, Layout, Puzzle
+from tabletop.puzzles.snap.rules.snap import SnapOptions
 
 __all__ = [
     "DoubleSnapOptions",

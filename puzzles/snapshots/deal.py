@@ -6,11 +6,11 @@ from random import Random
 from tabletop.puzzles.errors import InputError
 from tabletop.puzzles.game import Value
 from tabletop.puzzles.records import Record
-from tabletop.puzzles.snapshots.board import HAWAII, NAMES, STATES, parse_space
-from tabletop.puzzles.snapshots.card_lines import card_line
-from tabletop.puzzles.snapshots.cards import AirportClosed, Card, Ticket
-from tabletop.puzzles.snapshots.decks import STARTER, read_deck
-from tabletop.puzzles.snapshots.moves import GAME, Options, Setup
+from tabletop.puzzles.snapshots.components.board import HAWAII, NAMES, STATES, parse_space
+from tabletop.puzzles.snapshots.components.card_lines import card_line
+from tabletop.puzzles.snapshots.components.cards import AirportClosed, Card, Ticket
+from tabletop.puzzles.snapshots.formats.decks import STARTER, read_deck
+from tabletop.puzzles.snapshots.rules.moves import GAME, Options, Setup
 
 
 def deal(

@@ -1,13 +1,17 @@
 """Snow Tails: courses, decks and the referee of a race."""
 
-from tabletop.puzzles.snow_tails.cards import shuffled_deck
-from tabletop.puzzles.snow_tails.course import Course
-from tabletop.puzzles.snow_tails.course_file import course_names, load_course, parse_course
-from tabletop.puzzles.snow_tails.moves import Move
-from tabletop.puzzles.snow_tails.race import Race
-from tabletop.puzzles.snow_tails.rules import Options, Setup
-from tabletop.puzzles.snow_tails.time_trial import time_trial
-from tabletop.puzzles.snow_tails.view import SledView
+from tabletop.puzzles.snow_tails.components.cards import shuffled_deck
+from tabletop.puzzles.snow_tails.components.course import Course
+from tabletop.puzzles.snow_tails.components.course_lines import (
+    course_names,
+    load_course,
+    parse_course,
+)
+from tabletop.puzzles.snow_tails.rules.moves import Move
+from tabletop.puzzles.snow_tails.rules.race import Race
+from tabletop.puzzles.snow_tails.rules.setup import Options, Setup
+from tabletop.puzzles.snow_tails.rules.time_trial import time_trial
+from tabletop.puzzles.snow_tails.rules.view import SledView
 
 __all__ = [
     "Course",

@@ -5,9 +5,9 @@ from random import Random
 from tabletop.puzzles.errors import InputError
 from tabletop.puzzles.game import Value
 from tabletop.puzzles.records import Record
-from tabletop.puzzles.snow_tails.cards import shuffled_deck
-from tabletop.puzzles.snow_tails.course_file import load_course
-from tabletop.puzzles.snow_tails.rules import Options, Setup, open_slots
+from tabletop.puzzles.snow_tails.components.cards import shuffled_deck
+from tabletop.puzzles.snow_tails.components.course_lines import load_course
+from tabletop.puzzles.snow_tails.rules.setup import Options, Setup, open_slots
 
 DEFAULT_COURSE = "nutcracker"
 
@@ -19,6 +19,7 @@ def deal(
     *,
     material: str | None = None,
     options: Value | None = None,
+    start: str | None = None,
 ) -> Record:
     """A race with shuffled decks and random slots. `material` is what `load_course` takes."""
     course = load_course(DEFAULT_COURSE if material is None else material)

@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from random import Random
 from typing import Any
 
-from tabletop.puzzles.catalog import sampler_for
 from tabletop.puzzles.errors import IllegalMoveError
 from tabletop.puzzles.game import State
 from tabletop.puzzles.records import Record, Verdict, check_record
-from tabletop.puzzles.sampling import some
+from tabletop.puzzles.testing.dealer import some
+from tabletop.puzzles.testing.dealers import dealer_for
 from tabletop.puzzles.typed_json import to_plain
 
 CASE_FORMAT = "tabletop.case/1"
@@ -85,7 +85,7 @@ def near_misses(record: Record, state: State[Any], rng: Random) -> list[Attempt]
     """Moves that are not listed as legal but look it, each with the referee's word."""
     legal = state.legal_moves()
     moves = [
-        *sampler_for(record.game).near_misses(state, rng),
+        *dealer_for(record.game).near_misses(state, rng),
         *_out_of_turn(state, rng),
         *record.moves[-1:],
         *(

@@ -2,9 +2,10 @@
 
 from typing import Any
 
-from tabletop.puzzles.catalog import game_named, sampler_for
+from tabletop.puzzles.catalog import game_named
 from tabletop.puzzles.game import GAME_OVER
 from tabletop.puzzles.testing.cases import Case
+from tabletop.puzzles.testing.dealers import dealer_for
 from tabletop.puzzles.typed_json import to_plain
 
 
@@ -20,7 +21,7 @@ class Coverage:
         """Cases in which an option is not at its default."""
         self.endings = dict.fromkeys(rules.endings, 0)
         """Cases in which the game is over."""
-        self.features = dict.fromkeys(sampler_for(game).features, 0)
+        self.features = dict.fromkeys(dealer_for(game).features, 0)
         """Cases whose last move did something notable."""
 
     def add(self, case: Case) -> None:

@@ -7,14 +7,15 @@ from itertools import islice
 from random import Random
 from typing import Any
 
-from tabletop.puzzles.catalog import game_named, sampler_for
+from tabletop.puzzles.catalog import game_named
 from tabletop.puzzles.errors import InputError
 from tabletop.puzzles.game import State
 from tabletop.puzzles.limits import check_limit
 from tabletop.puzzles.records import Record
-from tabletop.puzzles.sampling import some
 from tabletop.puzzles.testing.cases import Case, case_at, cases_ending
 from tabletop.puzzles.testing.coverage import Coverage
+from tabletop.puzzles.testing.dealer import some
+from tabletop.puzzles.testing.dealers import dealer_for
 
 LONGEST_GAME = 120
 """Sleds can stand still and cars can circle, so a test game stops here."""
@@ -60,11 +61,11 @@ def steered_game(
     game: str, rng: Random, max_moves: int = LONGEST_GAME
 ) -> tuple[Record, list[State[Any]]]:
     """A record that leans toward the game's odd corners, and all its states."""
-    sampler = sampler_for(game)
-    record = sampler.deal(rng)
+    dealer = dealer_for(game)
+    record = dealer.deal(rng)
     states = [record.start()]
     while states[-1].outcome is None and len(record.moves) < max_moves:
-        move = sampler.steer(states[-1], rng)
+        move = dealer.steer(states[-1], rng)
         record = record.with_moves(move)
         states.append(states[-1].play(move))
     return record, states
@@ -82,14 +83,14 @@ def _cases_of_a_game(
     record: Record, states: list[State[Any]], coverage: Coverage, rng: Random
 ) -> Iterator[Case]:
     """The end, both sides of each rare move, and a few more. A record tests all its moves."""
-    sampler = sampler_for(record.game)
+    dealer = dealer_for(record.game)
     steps = zip(states, record.moves, states[1:], strict=False)
-    features = [(), *(tuple(sampler.features_of(*step)) for step in steps)]
+    features = [(), *(tuple(dealer.features_of(*step)) for step in steps)]
     chosen = {len(record.moves), *some(range(len(states)), 2 + len(states) // 8, rng)}
     for made, state in enumerate(states):
         nearby = [name for shown in features[made : made + 2] for name in shown]
         rare = any(coverage.features[name] <= _RARE_SHARE * coverage.cases for name in nearby)
         if rare or made in chosen:
             yield case_at(replace(record, moves=record.moves[:made]), state, rng, features[made])
-    if rng.random() < _SPOIL_CHANCE and (spoiled := sampler.spoil(record, rng)):
+    if rng.random() < _SPOIL_CHANCE and (spoiled := dealer.spoil(record, rng)):
         yield from cases_ending(spoiled, rng)

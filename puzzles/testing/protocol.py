@@ -9,8 +9,8 @@ from msgspec import UNSET, UnsetType
 
 from tabletop.puzzles.errors import InputError, quoted, unknown
 from tabletop.puzzles.game import Value
-from tabletop.puzzles.sampling import some
 from tabletop.puzzles.testing.cases import Attempt, Case
+from tabletop.puzzles.testing.dealer import some
 from tabletop.puzzles.testing.program import ProgramError
 from tabletop.puzzles.text import Document
 from tabletop.puzzles.typed_json import convert, parse_json, to_plain

@@ -16,18 +16,19 @@ except ModuleNotFoundError as error:
     error.add_note("The strategies need Hypothesis: install tabletop-solver[testing].")
     raise
 
-from tabletop.puzzles.catalog import game_named, sampler_for
+from tabletop.puzzles.catalog import game_named
 from tabletop.puzzles.errors import InputError
 from tabletop.puzzles.game import State
 from tabletop.puzzles.records import Record
-from tabletop.puzzles.snap.games.sample_tiles import sample_tiles
-from tabletop.puzzles.snap.tile_lines import tile_line
-from tabletop.puzzles.snapshots.sample_deals import REGIONS, sample_card
-from tabletop.puzzles.snow_tails.cards import FULL_DECK
-from tabletop.puzzles.snow_tails.sample_courses import random_course
+from tabletop.puzzles.snap.components.tile_lines import tile_line
+from tabletop.puzzles.snow_tails.components.cards import FULL_DECK
 from tabletop.puzzles.testing.cases import Attempt, attempt, near_misses
+from tabletop.puzzles.testing.dealers import dealer_for
 from tabletop.puzzles.testing.generation import LONGEST_GAME, steered_game
 from tabletop.puzzles.testing.simpler import without_spare_lines
+from tabletop.puzzles.testing.snap.tiles import sample_tiles
+from tabletop.puzzles.testing.snapshots.decks import REGIONS, sample_card
+from tabletop.puzzles.testing.snow_tails.courses import random_course
 from tabletop.puzzles.typed_json import to_plain
 
 __all__ = [
@@ -170,6 +171,6 @@ def _noted(record: Record) -> Record:
 
 
 def _check(game: str, max_moves: int) -> None:
-    sampler_for(game)
+    dealer_for(game)
     if max_moves < 0:
         raise InputError(f"max_moves must be 0 or more, not {max_moves}")

@@ -1,7 +1,7 @@
 """Dragon King and square edge-matching. The CP-SAT model is in `.model`."""
 
-from tabletop.solver.dragon.count import Count, Estimate, count_layouts, estimate_layouts
-from tabletop.solver.dragon.generation import Design, Generated, generate
+from tabletop.solver.dragon.counting import Count, Estimate, count_layouts, estimate_layouts
+from tabletop.solver.dragon.generating.generate import Design, Generated, generate
 from tabletop.solver.dragon.hinting.hint import Hint, hint
 from tabletop.solver.dragon.repairing.edits import Change
 from tabletop.solver.dragon.repairing.repair import Repair, repair

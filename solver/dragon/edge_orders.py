@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from tabletop.puzzles.snap.edge_order import reordered
-from tabletop.puzzles.snap.puzzle import Puzzle
-from tabletop.solver.budget import Budget
+from tabletop.puzzles.snap.formats.edge_order import reordered
+from tabletop.puzzles.snap.rules.puzzle import Puzzle
 from tabletop.solver.dragon.solving import solve_within
 from tabletop.solver.result import Status
+from tabletop.solver.runtime.budget import Budget
 from tabletop.solver.settings import Settings
 
 _COMMON_ORDERS = ("TRBL", "TBLR", "LTRB", "TLRB", "LRTB", "TLBR", "BLTR")

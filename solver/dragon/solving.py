@@ -1,11 +1,11 @@
 """Solving Dragon King: choose an engine, and have the referee check what it gives."""
 
-from tabletop.puzzles.snap.king import check_layout
-from tabletop.puzzles.snap.puzzle import Layout, Puzzle
-from tabletop.solver.budget import Budget
-from tabletop.solver.clock import start_up
-from tabletop.solver.dragon.obstacles import obstacle
+from tabletop.puzzles.snap.rules.dragon_king import check_layout
+from tabletop.puzzles.snap.rules.puzzle import Layout, Puzzle
+from tabletop.solver.dragon.analysis.obstacles import obstacle
 from tabletop.solver.result import EngineError, Result, Status
+from tabletop.solver.runtime.budget import Budget
+from tabletop.solver.runtime.clock import start_up
 from tabletop.solver.settings import Settings
 
 
@@ -24,9 +24,9 @@ def solve_within(puzzle: Puzzle, budget: Budget) -> Result[Layout]:
         return budget.result(Status.IMPOSSIBLE, None, engine, reason=reason)
     with start_up:
         if engine == "cpsat":
-            from tabletop.solver.dragon.model.solve import solve_with_cpsat as run
+            from tabletop.solver.dragon.model.engine import solve_with_cpsat as run
         else:
-            from tabletop.solver.dragon.search import solve_by_search as run
+            from tabletop.solver.dragon.search.engine import solve_by_search as run
     found = run(puzzle, budget)
     if found.status is Status.IMPOSSIBLE:
         reason = "every way of laying these tiles was ruled out"

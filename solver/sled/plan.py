@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from tabletop.puzzles.errors import InputError
 from tabletop.puzzles.records import Record
-from tabletop.puzzles.snow_tails.moves import WRECKING_DENTS, Move
-from tabletop.puzzles.snow_tails.race import Race
+from tabletop.puzzles.snow_tails.rules.moves import WRECKING_DENTS, Move
+from tabletop.puzzles.snow_tails.rules.race import Race
 from tabletop.puzzles.words import counted
 from tabletop.solver.result import EngineError
 

@@ -5,11 +5,11 @@ A car reaches every space but Hawaii, so only the crossing to or from it can fai
 
 from dataclasses import dataclass
 
-from tabletop.puzzles.snapshots.board import HAWAII, distances, road
-from tabletop.puzzles.snapshots.cards import Attraction, Ticket, label
-from tabletop.puzzles.snapshots.moves import Move
+from tabletop.puzzles.snapshots.components.board import HAWAII, distances, road
+from tabletop.puzzles.snapshots.components.cards import Attraction, Ticket, label
+from tabletop.puzzles.snapshots.rules.moves import Move
 from tabletop.puzzles.words import counted
-from tabletop.solver.clock import start_up
+from tabletop.solver.runtime.clock import start_up
 from tabletop.solver.trip.trip import Itinerary, Trip
 
 MOST_NAMED = 12

@@ -6,12 +6,12 @@ from dataclasses import replace
 from msgspec import structs
 
 from tabletop.puzzles.errors import InputError
-from tabletop.puzzles.snapshots.cards import label
-from tabletop.solver.budget import Budget
-from tabletop.solver.clock import start_up
+from tabletop.puzzles.snapshots.components.cards import label
 from tabletop.solver.result import Result, Status
+from tabletop.solver.runtime.budget import Budget
+from tabletop.solver.runtime.clock import start_up
 from tabletop.solver.settings import Settings
-from tabletop.solver.trip.progress import Progress
+from tabletop.solver.trip.best_so_far import BestSoFar
 from tabletop.solver.trip.reach import (
     MOST_NAMED,
     Reach,
@@ -37,7 +37,7 @@ def solve(trip: Trip, settings: Settings | None = None) -> Result[Itinerary]:
     reach = reach_of(trip)
     if trip.is_route and reach.playable < trip.options.need:
         return budget.result(Status.IMPOSSIBLE, None, engine, reason=why_impossible(trip, reach))
-    progress = Progress(bound=trip.options.need, engine=engine)
+    progress = BestSoFar(bound=trip.options.need, engine=engine)
     if trip.is_route:
         progress.offer(nearest_first(trip, reach), engine)
     if reach.playable < trip.options.need:
@@ -53,7 +53,7 @@ def solve(trip: Trip, settings: Settings | None = None) -> Result[Itinerary]:
     return budget.result(Status.UNKNOWN, None, engine, bound=progress.bound, reason=reason)
 
 
-def _run_engines(trip: Trip, progress: Progress, budget: Budget) -> None:
+def _run_engines(trip: Trip, progress: BestSoFar, budget: Budget) -> None:
     engine = budget.settings.engine
     if engine == "cpsat":
         # A model of turns cannot show that there is no plan, so the search finds its horizon.
@@ -75,29 +75,29 @@ def _run_engines(trip: Trip, progress: Progress, budget: Budget) -> None:
 def _suits_cpsat(trip: Trip) -> bool:
     """Past the search's table, CP-SAT's cuts prove more, unless tickets multiply its arcs."""
     with start_up:
-        from tabletop.solver.trip.search.widening import fits_a_table
+        from tabletop.solver.trip.search.engine import fits_a_table
     few = len(trip.tickets) <= _MOST_TICKETS_FOR_CPSAT
     one_way = not any(ticket.round_trip for ticket in trip.tickets)
     return trip.is_route and not fits_a_table(trip) and few and one_way
 
 
 def _search(
-    trip: Trip, progress: Progress, budget: Budget, work: int | None = None, any_one: bool = False
+    trip: Trip, progress: BestSoFar, budget: Budget, work: int | None = None, any_one: bool = False
 ) -> None:
     with start_up:
-        from tabletop.solver.trip.search.widening import search, warm_up
+        from tabletop.solver.trip.search.engine import search, warm_up
 
         warm_up(trip.options.four_corners)
     search(trip, progress, budget, work=work, any_one=any_one)
 
 
-def _cpsat(trip: Trip, progress: Progress, budget: Budget) -> None:
+def _cpsat(trip: Trip, progress: BestSoFar, budget: Budget) -> None:
     with start_up:
         from tabletop.solver.trip.model.engine import improve
     improve(trip, progress, budget)
 
 
-def _with_itinerary(best: Itinerary, progress: Progress, budget: Budget) -> Result[Itinerary]:
+def _with_itinerary(best: Itinerary, progress: BestSoFar, budget: Budget) -> Result[Itinerary]:
     if progress.proved:
         return budget.result(Status.OPTIMAL, best, progress.engine, bound=best.turns)
     doubt = "fewer turns" if progress.bound < best.turns else "as few turns with fewer tickets"
@@ -128,7 +128,7 @@ def _longest_plan(trip: Trip, most: int, budget: Budget) -> tuple[Itinerary | No
     longest, possible = None, 0
     while possible < most:
         need = (possible + most + 1) // 2
-        progress = Progress(bound=need, engine="search")
+        progress = BestSoFar(bound=need, engine="search")
         shorter = replace(trip, options=structs.replace(trip.options, need=need))
         _search(shorter, progress, budget, any_one=True)
         if progress.best is not None:

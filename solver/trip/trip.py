@@ -6,12 +6,19 @@ from functools import cached_property
 
 from tabletop.puzzles.errors import IllegalMoveError, InputError
 from tabletop.puzzles.records import Record
-from tabletop.puzzles.snapshots.board import parse_space
-from tabletop.puzzles.snapshots.card_lines import card_line, parse_cards
-from tabletop.puzzles.snapshots.cards import Attraction, Card, Ticket
-from tabletop.puzzles.snapshots.moves import GAME, Move, Options, Setup, describe_move, ends_at
-from tabletop.puzzles.snapshots.rules import TripState
-from tabletop.puzzles.snapshots.view import is_stranded
+from tabletop.puzzles.snapshots.components.board import parse_space
+from tabletop.puzzles.snapshots.components.card_lines import card_line, parse_cards
+from tabletop.puzzles.snapshots.components.cards import Attraction, Card, Ticket
+from tabletop.puzzles.snapshots.rules.moves import (
+    GAME,
+    Move,
+    Options,
+    Setup,
+    describe_move,
+    ends_at,
+)
+from tabletop.puzzles.snapshots.rules.state import TripState
+from tabletop.puzzles.snapshots.rules.view import is_stranded
 from tabletop.solver.result import EngineError
 
 _PLAYER = "Traveler"

@@ -16,11 +16,12 @@ from abc import ABC, abstractmethod
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from tabletop.puzzles.catalog import game_named, sampler_for
+from tabletop.puzzles.catalog import game_named
 from tabletop.puzzles.errors import IllegalMoveError
 from tabletop.puzzles.game import GAME_OVER
 from tabletop.puzzles.records import Record, check_record, parse_record
 from tabletop.puzzles.testing import Coverage, generate_cases, strategies
+from tabletop.puzzles.testing.dealers import dealer_for
 from tabletop.puzzles.typed_json import to_plain
 from tests.support import cases
 
@@ -101,7 +102,7 @@ class GameProperties(ABC):
     @for_any_game
     def test_a_near_miss_is_accepted_exactly_when_listed(self, record, states, rng):
         for state in _last_and_some(states, rng):
-            for move in sampler_for(self.game).near_misses(state, rng):
+            for move in dealer_for(self.game).near_misses(state, rng):
                 error = refusal(state, move)
                 assert (error is None) == _is_listed(state, move), (move, error)
                 if error is not None:
@@ -113,7 +114,7 @@ class GameProperties(ABC):
     def test_trying_moves_changes_nothing(self, record, states, rng):
         state = rng.choice(states)
         before = copy.deepcopy(state.summary()), list(state.legal_moves()), state.scores
-        for move in [*sampler_for(self.game).near_misses(state, rng), *before[1][:MOVES_TRIED]]:
+        for move in [*dealer_for(self.game).near_misses(state, rng), *before[1][:MOVES_TRIED]]:
             refusal(state, move)
         assert (state.summary(), list(state.legal_moves()), state.scores) == before
 

@@ -3,14 +3,14 @@
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 
-from tabletop.puzzles.snap.king import check_layout
-from tabletop.puzzles.snap.puzzle import Layout, Puzzle
-from tabletop.puzzles.snap.tiles import Placement
-from tabletop.solver.budget import Budget
+from tabletop.puzzles.snap.components.tiles import Placement
+from tabletop.puzzles.snap.rules.dragon_king import check_layout
+from tabletop.puzzles.snap.rules.puzzle import Layout, Puzzle
 from tabletop.solver.dragon.hinting.lifts import Lifts
 from tabletop.solver.dragon.hinting.probes import given_faults
 from tabletop.solver.dragon.solving import solve_within
 from tabletop.solver.result import EngineError, Result, Status
+from tabletop.solver.runtime.budget import Budget
 from tabletop.solver.settings import Settings
 
 __all__ = ["Hint", "hint"]
@@ -76,14 +76,10 @@ def _next_tile(puzzle: Puzzle, solution: Layout) -> Hint:
     """The tile that touches the most, so that it is easy to lay and plain to see why."""
     _replay(puzzle, solution)
     laid = {at.tile for at in puzzle.given}
-    covered = {
-        cell
-        for at in puzzle.given
-        for cell in puzzle.tile_named[at.tile].cells(at.x, at.y, at.rotation)
-    }
+    covered = {cell for at in puzzle.given for cell in puzzle.lay(at).cells}
 
     def looseness(at: Placement) -> tuple[int, int, int]:
-        faces = puzzle.tile_named[at.tile].faces(at.x, at.y, at.rotation)
+        faces = puzzle.lay(at).faces
         return -sum(facing in covered for _, facing in faces), at.y, at.x
 
     unlaid = (at for at in solution.placements if at.tile not in laid)

@@ -11,11 +11,11 @@ from math import inf, isqrt
 from operator import or_
 from random import Random
 
-from tabletop.puzzles.snap.puzzle import Layout, Puzzle
-from tabletop.puzzles.snap.tiles import Placement
-from tabletop.solver.budget import Budget
+from tabletop.puzzles.snap.components.tiles import Placement
+from tabletop.puzzles.snap.rules.puzzle import Layout, Puzzle
 from tabletop.solver.dragon.hinting.probes import Prober, given_faults
 from tabletop.solver.result import Status
+from tabletop.solver.runtime.budget import Budget
 
 _EFFORT_GROWTH = 4
 _MOST_UNDECIDED = 4
@@ -222,7 +222,7 @@ def _disjoint(cores: Sequence[int]) -> int:
 
 
 def _distances_to_gaps(puzzle: Puzzle) -> dict[Placement, int]:
-    cells = {at: puzzle.tile_named[at.tile].cells(at.x, at.y, at.rotation) for at in puzzle.given}
+    cells = {at: puzzle.lay(at).cells for at in puzzle.given}
     board = {(x, y) for x in range(puzzle.width) for y in range(puzzle.height)}
     gaps = sorted(board.difference(*cells.values()))
     distance = dict.fromkeys(gaps, 0)

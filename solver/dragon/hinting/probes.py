@@ -3,12 +3,12 @@
 import math
 from dataclasses import replace
 
-from tabletop.puzzles.snap.king import Fault, check_layout
-from tabletop.puzzles.snap.puzzle import Layout, Puzzle
-from tabletop.solver.budget import Budget
-from tabletop.solver.clock import start_up
+from tabletop.puzzles.snap.rules.dragon_king import Fault, check_layout
+from tabletop.puzzles.snap.rules.puzzle import Layout, Puzzle
 from tabletop.solver.dragon.solving import solve_within
 from tabletop.solver.result import Status
+from tabletop.solver.runtime.budget import Budget
+from tabletop.solver.runtime.clock import start_up
 
 _QUICK_PLACEMENTS = 30_000
 _WORK_PER_EFFORT = {"search": 400_000, "cpsat": 4_000}
@@ -39,10 +39,10 @@ class Prober:
         """Most probes leave few tiles free, and then setting up a whole engine is a waste."""
         if self._engine == "cpsat":
             with start_up:
-                from tabletop.solver.dragon.model.solve import try_briefly
+                from tabletop.solver.dragon.model.engine import try_briefly
             return try_briefly(puzzle, _Ration(self._budget, math.inf))
         with start_up:
-            from tabletop.solver.dragon.backtrack import Backtracker
+            from tabletop.solver.dragon.search.complete import Backtracker
         backtracker = Backtracker(puzzle, self._budget.settings.seed)
         status = backtracker.advance(_QUICK_PLACEMENTS)
         self._budget.spend(backtracker.work)

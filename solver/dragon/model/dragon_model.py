@@ -4,18 +4,18 @@ from random import Random
 from typing import Any
 
 from tabletop.puzzles.errors import InputError, unknown
-from tabletop.puzzles.snap.king import check_layout
-from tabletop.puzzles.snap.puzzle import Layout, Puzzle
-from tabletop.puzzles.snap.tiles import ROTATIONS, Placement
-from tabletop.solver.budget import Budget
-from tabletop.solver.cpsat import cp_model
-from tabletop.solver.dragon.cell_order import growing_square
-from tabletop.solver.dragon.kinds import Kind
+from tabletop.puzzles.snap.components.tiles import ROTATIONS, Placement
+from tabletop.puzzles.snap.rules.dragon_king import check_layout
+from tabletop.puzzles.snap.rules.puzzle import Layout, Puzzle
+from tabletop.solver.dragon.analysis.cell_order import growing_square
+from tabletop.solver.dragon.analysis.kinds import Kind
+from tabletop.solver.dragon.analysis.obstacles import obstacle
+from tabletop.solver.dragon.model.constraints import Constraints, check_model_size
 from tabletop.solver.dragon.model.dragons import lead_to_heads_and_tails
-from tabletop.solver.dragon.model.rules import Rules, check_model_size
 from tabletop.solver.dragon.model.strategy import GUIDED, LEAN, guide, solve_rules
-from tabletop.solver.dragon.obstacles import obstacle
 from tabletop.solver.result import EngineError, Result, Status
+from tabletop.solver.runtime.budget import Budget
+from tabletop.solver.runtime.cpsat import cp_model
 from tabletop.solver.settings import Settings
 
 __all__ = ["DragonModel"]
@@ -35,7 +35,7 @@ class DragonModel:
         rotations = ROTATIONS if puzzle.rotate else (0,)
         kinds = [Kind((tile,), (0,), rotations) for tile in puzzle.tiles if tile.name not in given]
         check_model_size(puzzle, kinds)
-        self._rules = Rules(puzzle, kinds, Budget(Settings(time_limit=None)))
+        self._rules = Constraints(puzzle, kinds, Budget(Settings(time_limit=None)))
         if puzzle.whole_dragons:
             lead_to_heads_and_tails(self._rules)
         guide(self._rules, growing_square(puzzle, 0), Random(0))

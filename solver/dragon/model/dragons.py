@@ -2,13 +2,13 @@
 
 from collections import defaultdict
 
-from tabletop.puzzles.snap.dragons import trace_dragons
-from tabletop.puzzles.snap.tiles import Face
-from tabletop.solver.cpsat import cp_model
-from tabletop.solver.dragon.model.rules import Rules, Values
+from tabletop.puzzles.snap.components.dragons import trace_dragons
+from tabletop.puzzles.snap.components.tiles import Face
+from tabletop.solver.dragon.model.constraints import Constraints, Values
+from tabletop.solver.runtime.cpsat import cp_model
 
 
-def lead_to_heads_and_tails(rules: Rules) -> None:
+def lead_to_heads_and_tails(rules: Constraints) -> None:
     """Each edge points one way. A segment off the rim with no head has an edge that points out.
 
     A tree has more segments than edges, so one of them must have a head. Tails are the same.
@@ -24,7 +24,7 @@ def lead_to_heads_and_tails(rules: Rules) -> None:
                     rules.model.add_bool_or(outward).only_enforce_if(chosen)
 
 
-def cut_broken_dragons(rules: Rules, values: Values) -> bool:
+def cut_broken_dragons(rules: Constraints, values: Values) -> bool:
     """Trace a solution's dragons, and rule out each that is closed but not complete. Any?"""
     chosen = rules.chosen(values)
     laid = [(rules.puzzle.tile_named[at.tile], at) for at in chosen]

@@ -6,13 +6,13 @@ from collections.abc import Callable, Sequence
 from random import Random
 from typing import Any
 
-from tabletop.puzzles.snap.puzzle import Layout
-from tabletop.puzzles.snap.tiles import Cell
-from tabletop.solver.budget import Budget
-from tabletop.solver.cpsat import cp_model, run_model
+from tabletop.puzzles.snap.components.tiles import Cell
+from tabletop.puzzles.snap.rules.puzzle import Layout
+from tabletop.solver.dragon.model.constraints import Constraints
 from tabletop.solver.dragon.model.dragons import cut_broken_dragons
-from tabletop.solver.dragon.model.rules import Rules
 from tabletop.solver.result import Status
+from tabletop.solver.runtime.budget import Budget
+from tabletop.solver.runtime.cpsat import cp_model, run_model
 
 # Measured: presolve, probing and the linear relaxation each cost more than they save here.
 LEAN: dict[str, Any] = {
@@ -27,7 +27,7 @@ GUIDED: dict[str, Any] = LEAN | {"search_branching": cp_model.FIXED_SEARCH, "num
 _NOISE = 0.25
 
 
-def guide(rules: Rules, order: Sequence[Cell], rng: Random) -> None:
+def guide(rules: Constraints, order: Sequence[Cell], rng: Random) -> None:
     """Fill the cells in order, trying tiles with rare labels first: the easy ones end the job."""
     shown = Counter(label for kind in rules.kinds for tile in kind.tiles for label in tile.edges)
     ease = [
@@ -42,7 +42,7 @@ def guide(rules: Rules, order: Sequence[Cell], rng: Random) -> None:
     )
 
 
-def break_board_turns(rules: Rules, order: Sequence[Cell]) -> None:
+def break_board_turns(rules: Constraints, order: Sequence[Cell]) -> None:
     """With a border, keep the tile that fits the fewest spots near the start of the order.
 
     A turned layout is a layout too. Without a border this would only hide solutions, since no
@@ -64,7 +64,9 @@ def break_board_turns(rules: Rules, order: Sequence[Cell]) -> None:
             rules.model.add_bool_or([~option.chosen])
 
 
-def solve_rules(rules: Rules, budget: Budget, **parameters: Any) -> tuple[Status, Layout | None]:
+def solve_rules(
+    rules: Constraints, budget: Budget, **parameters: Any
+) -> tuple[Status, Layout | None]:
     """Solve, and again after each cut, until no dragon is broken. The status is `run_model`'s."""
     while True:
         status, solver = run_model(rules.model, budget, **parameters)
@@ -75,7 +77,7 @@ def solve_rules(rules: Rules, budget: Budget, **parameters: Any) -> tuple[Status
 
 
 def enumerate_rules(
-    rules: Rules, budget: Budget, found: Callable[[Layout], bool], **parameters: Any
+    rules: Constraints, budget: Budget, found: Callable[[Layout], bool], **parameters: Any
 ) -> bool:
     """Pass on each solution while `found` returns True. Whether they were all of them."""
     passing = _PassOn(rules, found)
@@ -86,7 +88,7 @@ def enumerate_rules(
 
 
 class _PassOn(cp_model.CpSolverSolutionCallback):
-    def __init__(self, rules: Rules, found: Callable[[Layout], bool]) -> None:
+    def __init__(self, rules: Constraints, found: Callable[[Layout], bool]) -> None:
         super().__init__()
         self._rules, self._found = rules, found
         self.stopped = False

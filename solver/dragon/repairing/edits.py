@@ -5,16 +5,17 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product
 
-from tabletop.puzzles.snap.puzzle import Puzzle, halves_by_stem
-from tabletop.puzzles.snap.tiles import (
+from tabletop.puzzles.snap.components.tiles import (
     BLANK,
     Face,
+    LaidTile,
     Placement,
     color_of,
     is_signed,
     segment_fault,
 )
-from tabletop.solver.budget import Budget
+from tabletop.puzzles.snap.rules.puzzle import Puzzle, halves_by_stem
+from tabletop.solver.runtime.budget import Budget
 
 End = tuple[str, int]
 """A tile's name and one of its connections."""
@@ -88,7 +89,7 @@ class Editor:
         ends: dict[Face, End] = {
             face: (at.tile, connection)
             for at in placements
-            for connection, face in enumerate(puzzle.tiles[0].faces(at.x, at.y, at.rotation))
+            for connection, face in enumerate(LaidTile(puzzle.tiles[0], at).faces)
         }
         snaps: list[Snap] = []
         for (own, (x, y)), end in ends.items():

@@ -4,21 +4,26 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from random import Random
 
-from tabletop.puzzles.snap.puzzle import Layout
-from tabletop.puzzles.snap.tiles import Tile
-from tabletop.solver.budget import Budget
-from tabletop.solver.cpsat import cp_model, run_model
-from tabletop.solver.dragon.cell_order import growing_square
-from tabletop.solver.dragon.model.rules import OutOfTimeError, Rules, Showing, check_model_size
+from tabletop.puzzles.snap.components.tiles import Tile
+from tabletop.puzzles.snap.rules.puzzle import Layout
+from tabletop.solver.dragon.analysis.cell_order import growing_square
+from tabletop.solver.dragon.model.constraints import (
+    Constraints,
+    OutOfTimeError,
+    Showing,
+    check_model_size,
+)
 from tabletop.solver.dragon.model.strategy import LEAN, enumerate_rules, guide
-from tabletop.solver.dragon.repairing.ledger import Ledger
+from tabletop.solver.dragon.repairing.candidates import RepairCandidates
 from tabletop.solver.result import Status
+from tabletop.solver.runtime.budget import Budget
+from tabletop.solver.runtime.cpsat import cp_model, run_model
 
 _CONFLICTS_FOR_A_FIRST_REPAIR = 3_000
 _CONFLICTS_FOR_OTHERS = 30_000
 
 
-def repair_with_cpsat(ledger: Ledger, budget: Budget, list_all: bool) -> None:
+def repair_with_cpsat(ledger: RepairCandidates, budget: Budget, list_all: bool) -> None:
     """Find some repair; then list the layouts with ever more mismatches, until it is settled."""
     check_model_size(ledger.puzzle, ledger.kinds)
     with suppress(OutOfTimeError):
@@ -31,7 +36,7 @@ def repair_with_cpsat(ledger: Ledger, budget: Budget, list_all: bool) -> None:
             _offer_until(lambda: ledger.settled, ledger, budget, **limit)
 
 
-def _find_some(ledger: Ledger, budget: Budget) -> None:
+def _find_some(ledger: RepairCandidates, budget: Budget) -> None:
     rules = _LenientRules(ledger, budget)
     rules.model.minimize(rules.mismatches)
     limit = _CONFLICTS_FOR_A_FIRST_REPAIR + 100 * len(ledger.puzzle.tiles)
@@ -42,7 +47,9 @@ def _find_some(ledger: Ledger, budget: Budget) -> None:
         ledger.offer(rules.layout(solver), ledger.fewest)
 
 
-def _offer_until(done: Callable[[], bool], ledger: Ledger, budget: Budget, **limit: int) -> None:
+def _offer_until(
+    done: Callable[[], bool], ledger: RepairCandidates, budget: Budget, **limit: int
+) -> None:
     """Offer the layouts whose mismatches are within the bound."""
     allowance = ledger.bound
     rules = _LenientRules(ledger, budget)
@@ -57,10 +64,10 @@ def _offer_until(done: Callable[[], bool], ledger: Ledger, budget: Budget, **lim
         ledger.offered_all(allowance)
 
 
-class _LenientRules(Rules):
+class _LenientRules(Constraints):
     """Labels need not match. `mismatches` counts the edges where they do not."""
 
-    def __init__(self, ledger: Ledger, budget: Budget) -> None:
+    def __init__(self, ledger: RepairCandidates, budget: Budget) -> None:
         self._misses: list[cp_model.IntVar] = []
         super().__init__(ledger.puzzle, ledger.kinds, budget)
         among_givens = len(ledger.editor.mismatches(ledger.puzzle.given))

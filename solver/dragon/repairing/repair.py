@@ -3,15 +3,15 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from tabletop.puzzles.snap.king import check_layout
-from tabletop.puzzles.snap.puzzle import Layout, Puzzle
-from tabletop.puzzles.snap.tiles import color_of
-from tabletop.solver.budget import Budget
-from tabletop.solver.clock import start_up
+from tabletop.puzzles.snap.components.tiles import color_of
+from tabletop.puzzles.snap.rules.dragon_king import check_layout
+from tabletop.puzzles.snap.rules.puzzle import Layout, Puzzle
+from tabletop.solver.dragon.repairing.candidates import Changes, RepairCandidates
 from tabletop.solver.dragon.repairing.edits import Change, edited, without_labels
-from tabletop.solver.dragon.repairing.ledger import Changes, Ledger
 from tabletop.solver.dragon.solving import solve_within
 from tabletop.solver.result import EngineError, Result, Status
+from tabletop.solver.runtime.budget import Budget
+from tabletop.solver.runtime.clock import start_up
 from tabletop.solver.settings import Settings
 
 __all__ = ["Change", "Repair", "repair"]
@@ -46,7 +46,7 @@ def repair(
     budget = Budget(settings or Settings())
     as_typed = solve_within(puzzle, budget.part(budget.seconds_left / 2))
     engine = as_typed.engine
-    ledger = Ledger(puzzle, budget, bound=int(as_typed.status is Status.IMPOSSIBLE))
+    ledger = RepairCandidates(puzzle, budget, bound=int(as_typed.status is Status.IMPOSSIBLE))
     if as_typed.status is Status.SOLVED and as_typed.answer:
         ledger.offer(as_typed.answer, 0)
     elif reason := _beyond_repair(ledger, budget):
@@ -70,7 +70,7 @@ def repair(
     return budget.result(status, _replayed(ledger), engine, bound=ledger.bound, reason=reason)
 
 
-def _beyond_repair(ledger: Ledger, budget: Budget) -> str | None:
+def _beyond_repair(ledger: RepairCandidates, budget: Budget) -> str | None:
     """Solve with all labels matching. A layout is a first repair; with none, say why."""
     puzzle = ledger.puzzle
     bare = solve_within(without_labels(puzzle), budget.part(budget.seconds_left / 4))
@@ -81,7 +81,7 @@ def _beyond_repair(ledger: Ledger, budget: Budget) -> str | None:
     return None
 
 
-def _replayed(ledger: Ledger) -> Repair:
+def _replayed(ledger: RepairCandidates) -> Repair:
     """The likeliest repair and the others, each checked by the referee."""
     ledger.add_look_alikes()
     puzzle = ledger.puzzle

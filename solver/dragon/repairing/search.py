@@ -5,9 +5,9 @@ from itertools import count, product
 from math import inf
 from random import Random
 
-from tabletop.solver.budget import Budget
-from tabletop.solver.dragon.repairing.ledger import Ledger
-from tabletop.solver.dragon.repairing.walk import Table, Walk
+from tabletop.solver.dragon.repairing.candidates import RepairCandidates
+from tabletop.solver.dragon.search.mismatch.run import MismatchRun, MismatchTables
+from tabletop.solver.runtime.budget import Budget
 
 _SLICE = 50_000
 _WORK_PER_TILE_IN_PYTHON = 40
@@ -15,7 +15,7 @@ _LEAST_WORK_FOR_OTHERS = 5_000_000
 _WORK_FOR_OTHERS_PER_PAIR_OF_TILES = 14_000
 
 
-def repair_by_search(ledger: Ledger, budget: Budget, list_all: bool) -> None:
+def repair_by_search(ledger: RepairCandidates, budget: Budget, list_all: bool) -> None:
     """Fill the ledger. Unless `list_all`, the equally small repairs get only so much work."""
     search = _Search(ledger, budget.settings.seed)
     spent = {search.thorough(): 0}
@@ -36,9 +36,9 @@ def repair_by_search(ledger: Ledger, budget: Budget, list_all: bool) -> None:
 
 
 class _Search:
-    def __init__(self, ledger: Ledger, seed: int) -> None:
+    def __init__(self, ledger: RepairCandidates, seed: int) -> None:
         self._ledger = ledger
-        self._table = Table(ledger.puzzle)
+        self._table = MismatchTables(ledger.puzzle)
         self._rng = Random(seed)
         self._among_givens = len(ledger.editor.mismatches(ledger.puzzle.given))
 
@@ -88,7 +88,7 @@ class _Search:
         ledger = self._ledger
         overhead = len(ledger.puzzle.tiles) * _WORK_PER_TILE_IN_PYTHON
         kinds = self._rng.sample(ledger.kinds, len(ledger.kinds))
-        walk = Walk(self._table, kinds, allowance - self._among_givens, clean_share, corner)
+        walk = MismatchRun(self._table, kinds, allowance - self._among_givens, clean_share, corner)
         yield overhead
         while not walk.finished:
             before = walk.work

@@ -5,10 +5,10 @@ from abc import ABC, abstractmethod
 from typing import Any, ClassVar
 
 from tabletop.puzzles.errors import InputError
-from tabletop.puzzles.snapshots.moves import Move
-from tabletop.solver.budget import Budget
-from tabletop.solver.cpsat import cp_model, run_model
+from tabletop.puzzles.snapshots.rules.moves import Move
 from tabletop.solver.result import Result, Status
+from tabletop.solver.runtime.budget import Budget
+from tabletop.solver.runtime.cpsat import cp_model, run_model
 from tabletop.solver.settings import Settings
 from tabletop.solver.trip.trip import Itinerary, Trip, refereed
 

@@ -1,15 +1,15 @@
 """CP-SAT as an engine of `solve`."""
 
-from tabletop.solver.budget import Budget
 from tabletop.solver.result import EngineError, Status
+from tabletop.solver.runtime.budget import Budget
+from tabletop.solver.trip.best_so_far import BestSoFar
 from tabletop.solver.trip.model.base import TooLargeError, TripModel
 from tabletop.solver.trip.model.route_model import RouteModel
 from tabletop.solver.trip.model.turn_model import TurnModel
-from tabletop.solver.trip.progress import Progress
 from tabletop.solver.trip.trip import Trip, cost
 
 
-def improve(trip: Trip, progress: Progress, budget: Budget) -> None:
+def improve(trip: Trip, progress: BestSoFar, budget: Budget) -> None:
     """Find and prove the best itinerary. The one in `progress` sets the horizon."""
     assert progress.best is not None
     budget.report("building the CP-SAT model")

@@ -7,12 +7,13 @@ from itertools import combinations
 
 import numpy as np
 
-from tabletop.puzzles.snapshots.board import SPACES, in_order, neighbors
-from tabletop.puzzles.snapshots.cards import Ticket
-from tabletop.puzzles.snapshots.moves import Move
+from tabletop.puzzles.snapshots.components.board import SPACES, in_order, neighbors
+from tabletop.puzzles.snapshots.components.cards import Ticket
+from tabletop.puzzles.snapshots.rules.moves import Move
 from tabletop.solver.result import EngineError
-from tabletop.solver.trip.geometry import NO_ROAD, Words, drives, joined, links
+from tabletop.solver.runtime.arrays import Words
 from tabletop.solver.trip.model.base import TooLargeError
+from tabletop.solver.trip.tables import NO_ROAD, drives, joined, links
 
 MOST_TICKET_SETS = 1_500
 

@@ -8,12 +8,12 @@ from typing import Any, ClassVar
 from msgspec.structs import replace
 
 from tabletop.puzzles.errors import InputError
-from tabletop.puzzles.snapshots.board import SPACES, in_order
-from tabletop.puzzles.snapshots.cards import Attraction, Ticket
-from tabletop.puzzles.snapshots.moves import Move
-from tabletop.solver.budget import Budget
-from tabletop.solver.cpsat import cp_model
+from tabletop.puzzles.snapshots.components.board import SPACES, in_order
+from tabletop.puzzles.snapshots.components.cards import Attraction, Ticket
+from tabletop.puzzles.snapshots.rules.moves import Move
 from tabletop.solver.result import Result, Status
+from tabletop.solver.runtime.budget import Budget
+from tabletop.solver.runtime.cpsat import cp_model
 from tabletop.solver.trip.model.base import TooLargeError, TripModel
 from tabletop.solver.trip.model.legs import Leg, leg_moves, useful_legs
 from tabletop.solver.trip.trip import Itinerary, Trip

@@ -1,14 +1,14 @@
 """Any trip as a fixed number of turns, with the rules stated for each."""
 
 from tabletop.puzzles.errors import InputError
-from tabletop.puzzles.snapshots.board import SPACES, neighbors
-from tabletop.puzzles.snapshots.cards import Attraction, Ticket
-from tabletop.puzzles.snapshots.moves import Move
-from tabletop.solver.budget import Budget
-from tabletop.solver.cpsat import cp_model
+from tabletop.puzzles.snapshots.components.board import SPACES, neighbors
+from tabletop.puzzles.snapshots.components.cards import Attraction, Ticket
+from tabletop.puzzles.snapshots.rules.moves import Move
 from tabletop.solver.result import Result, Status
-from tabletop.solver.trip.geometry import links
+from tabletop.solver.runtime.budget import Budget
+from tabletop.solver.runtime.cpsat import cp_model
 from tabletop.solver.trip.model.base import TooLargeError, TripModel
+from tabletop.solver.trip.tables import links
 from tabletop.solver.trip.trip import Itinerary, Trip
 
 MOST_TURNS = 100

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tabletop.solver.jit import lean_helper, lean_kernel, lowest_bit, popcount
-from tabletop.solver.trip.geometry import Flags, Words
+from tabletop.solver.runtime.arrays import Flags, Words
+from tabletop.solver.runtime.jit import lean_helper, lean_kernel, lowest_bit, popcount
 
 UNIT = 16
 """Bounds and prices are in sixteenths of a turn."""

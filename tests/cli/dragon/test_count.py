@@ -8,15 +8,15 @@ import time
 import pytest
 
 from tabletop.cli.dragon.count import _duration
-from tabletop.puzzles.snap.tileset import puzzle_text
-from tests.solver.dragon.count.sets import blank_dominoes
+from tabletop.puzzles.snap.formats.tile_set import puzzle_text
+from tests.solver.dragon.counting.sets import blank_dominoes
 from tests.support import EXAMPLES, run, run_json
 
 ANIMALS = EXAMPLES / "animals.tiles"
 SAVING_OFTEN = """
 from tabletop.cli.main import main
-from tabletop.solver.dragon.count import crew
-crew._SECONDS_BETWEEN_SAVES = 0
+from tabletop.solver.dragon.counting import workers
+workers._SECONDS_BETWEEN_SAVES = 0
 main()
 """
 

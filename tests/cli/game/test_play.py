@@ -6,7 +6,7 @@ import pytest
 from tabletop.cli.game import prompts, sitting
 from tabletop.puzzles.catalog import GAME_NAMES
 from tabletop.puzzles.records import read_record
-from tests.puzzles.snap.games.building import record_json
+from tests.puzzles.snap.rules.building import record_json
 from tests.support import run, run_json
 
 TILES = ["H ..R... 3h", "M ..R..R 36", "E .....R 6t", "T tiger"]

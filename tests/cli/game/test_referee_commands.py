@@ -9,7 +9,7 @@ import pytest
 from tabletop.puzzles.catalog import GAME_NAMES
 from tabletop.puzzles.dealing import deal
 from tabletop.puzzles.records import Record
-from tests.puzzles.snap.games.building import record_json
+from tests.puzzles.snap.rules.building import record_json
 from tests.support import EXAMPLES, cases, run, run_json
 
 TILES = ["H ..R... 3h", "M ..R..R 36", "E .....R 6t"]

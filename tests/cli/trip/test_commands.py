@@ -7,12 +7,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tabletop.cli.trip import display
-from tabletop.cli.trip.grid import grid_picture
 from tabletop.puzzles.errors import InputError
 from tabletop.puzzles.positions import read_position
 from tabletop.puzzles.snapshots import Move
-from tabletop.puzzles.snapshots.board import SPACES
+from tabletop.puzzles.snapshots.components.board import SPACES
+from tabletop.puzzles.snapshots.formats.typed_moves import move_text, typed_move
+from tabletop.puzzles.snapshots.pictures import display
+from tabletop.puzzles.snapshots.pictures.terminal import grid_picture
 from tabletop.puzzles.testing.generation import steered_game
 from tests.support import EXAMPLES, run, run_json
 
@@ -134,15 +135,13 @@ def test_any_game_can_be_pictured_and_its_moves_typed(seed):
     assert f"{view.space}*" in display.view_picture(view, moves).plain
     ElementTree.fromstring(display.view_drawing(view, moves).to_text())
     for move in view.legal_moves():
-        assert display.typed_move(view, display.move_text(view, move)) == move
+        assert typed_move(view, move_text(view, move)) == move
 
 
 def test_moves_are_typed_loosely():
     view = read_position(EXAMPLES / "snapshots.position")
-    assert display.typed_move(view, "Drive to New Mexico") == Move(drive="NM")
-    assert display.typed_move(view, "5 texas, 2") == Move(
-        ticket="plane", to="TX", visit="The Alamo"
-    )
+    assert typed_move(view, "Drive to New Mexico") == Move(drive="NM")
+    assert typed_move(view, "5 texas, 2") == Move(ticket="plane", to="TX", visit="The Alamo")
     for text in ("", "9 TX", "Texs", "1 2 3"):
         with pytest.raises(InputError):
-            display.typed_move(view, text)
+            typed_move(view, text)

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from tabletop.puzzles.records import Record
 from tabletop.puzzles.snow_tails import Options, Setup, load_course
-from tabletop.puzzles.snow_tails.cards import FULL_DECK, without
-from tabletop.puzzles.snow_tails.moves import Mat
+from tabletop.puzzles.snow_tails.components.cards import FULL_DECK, without
+from tabletop.puzzles.snow_tails.rules.moves import Mat
 
 DECK = (1, 2, 3, 4, 5) * 4
 STRAIGHTS = "start,straight,straight,straight,finish"

@@ -8,9 +8,9 @@ from collections import namedtuple
 from functools import lru_cache
 from itertools import product
 
-from tabletop.puzzles.snap.king import check_layout
-from tabletop.puzzles.snap.puzzle import Layout
-from tabletop.puzzles.snap.tiles import ROTATIONS, Placement
+from tabletop.puzzles.snap.components.tiles import ROTATIONS, Placement
+from tabletop.puzzles.snap.rules.dragon_king import check_layout
+from tabletop.puzzles.snap.rules.puzzle import Layout
 
 Counts = namedtuple("Counts", "layouts distinct")
 
@@ -79,7 +79,7 @@ def _legal_layouts(puzzle):
 
 
 def _cells(puzzle, at):
-    return puzzle.tile_named[at.tile].cells(at.x, at.y, at.rotation)
+    return puzzle.lay(at).cells
 
 
 def _may_show(puzzle, face, label, shown):

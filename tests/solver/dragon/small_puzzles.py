@@ -7,9 +7,7 @@ from random import Random
 
 from hypothesis import strategies as st
 
-from tabletop.puzzles.snap.king import check_layout
-from tabletop.puzzles.snap.puzzle import Join, Layout, Puzzle
-from tabletop.puzzles.snap.tiles import (
+from tabletop.puzzles.snap.components.tiles import (
     BLANK,
     ROTATIONS,
     Placement,
@@ -18,6 +16,8 @@ from tabletop.puzzles.snap.tiles import (
     color_of,
     faces_at,
 )
+from tabletop.puzzles.snap.rules.dragon_king import check_layout
+from tabletop.puzzles.snap.rules.puzzle import Join, Layout, Puzzle
 
 SIZES = {
     4: [(1, 1), (2, 1), (1, 3), (4, 1), (2, 2), (2, 2), (2, 2), (3, 2), (2, 3), (3, 3)],

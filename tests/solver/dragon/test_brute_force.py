@@ -4,8 +4,8 @@ from random import Random
 
 import pytest
 
-from tabletop.puzzles.snap.puzzle import Join, Puzzle
-from tabletop.puzzles.snap.tiles import Placement, Tile
+from tabletop.puzzles.snap.components.tiles import Placement, Tile
+from tabletop.puzzles.snap.rules.puzzle import Join, Puzzle
 from tests.solver.dragon.brute_force import counts, is_solvable
 from tests.solver.dragon.small_puzzles import small_puzzle
 

@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tabletop.puzzles.snap.cutting import cut_picture
-from tabletop.puzzles.snap.king import check_layout
-from tabletop.puzzles.snap.puzzle import Join
-from tabletop.puzzles.snap.tiles import Placement
+from tabletop.puzzles.snap.components.tiles import Placement
+from tabletop.puzzles.snap.rules.dragon_king import check_layout
+from tabletop.puzzles.snap.rules.puzzle import Join
+from tabletop.solver.dragon.generating.cutting import cut_picture
 from tabletop.solver.dragon.solving import solve
 from tabletop.solver.result import Status
 from tabletop.solver.settings import Settings

@@ -9,13 +9,15 @@ from hypothesis import strategies as st
 from tabletop.puzzles.errors import InputError
 from tabletop.puzzles.records import check_record, parse_record
 from tabletop.puzzles.snow_tails import Move, load_course, parse_course, shuffled_deck
-from tabletop.puzzles.snow_tails.course_file import course_of
-from tabletop.puzzles.snow_tails.pieces import built_in
+from tabletop.puzzles.snow_tails.components.course_lines import course_of
+from tabletop.puzzles.snow_tails.components.pieces import built_in
 from tabletop.puzzles.typed_json import to_plain
 from tabletop.solver.result import EngineError, Status
 from tabletop.solver.settings import Settings
-from tabletop.solver.sled import plan_from, plan_race, search, sweep
+from tabletop.solver.sled import plan_from, plan_race
 from tabletop.solver.sled.plan import Step, replayed
+from tabletop.solver.sled.search import engine as search
+from tabletop.solver.sled.search import one_pass as sweep
 from tests.puzzles.snow_tails.races import DECK, STRAIGHTS, race_of, record_of
 from tests.solver.sled.trials import brute_force, figures, fresh_trial, trial_under_way
 from tests.support import cases

@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from tabletop.puzzles.snow_tails import shuffled_deck, time_trial
-from tabletop.puzzles.snow_tails.cards import VALUES
-from tabletop.puzzles.snow_tails.moves import Mat
-from tabletop.puzzles.snow_tails.sample_courses import random_course
+from tabletop.puzzles.snow_tails.components.cards import VALUES
+from tabletop.puzzles.snow_tails.rules.moves import Mat
+from tabletop.puzzles.testing.snow_tails.courses import random_course
 
 
 def figures(result):

@@ -3,7 +3,7 @@
 from hypothesis import strategies as st
 
 from tabletop.puzzles.snapshots import parse_cards
-from tabletop.puzzles.snapshots.sample_deals import REGIONS, sample_card
+from tabletop.puzzles.testing.snapshots.decks import REGIONS, sample_card
 from tabletop.solver.trip import Trip
 
 

@@ -8,14 +8,15 @@ from hypothesis import given, settings
 from tabletop.puzzles.errors import InputError
 from tabletop.puzzles.records import check_record
 from tabletop.puzzles.snapshots import Attraction, Move, parse_cards, read_deck
-from tabletop.puzzles.snapshots.board import STATES
-from tabletop.solver.budget import Budget
+from tabletop.puzzles.snapshots.components.board import STATES
 from tabletop.solver.result import EngineError, Status
+from tabletop.solver.runtime.budget import Budget
 from tabletop.solver.settings import Settings
 from tabletop.solver.trip import Itinerary, Trip, solve, solving
-from tabletop.solver.trip.search import sweep, widening
-from tabletop.solver.trip.search.problem import Encoding
-from tabletop.solver.trip.search.table import with_table
+from tabletop.solver.trip.search import engine as widening
+from tabletop.solver.trip.search import one_pass as sweep
+from tabletop.solver.trip.search.cost_to_go import with_table
+from tabletop.solver.trip.search.encoding import Encoding
 from tabletop.solver.trip.trip import cost, refereed
 from tests.solver.trip.brute_force import (
     brute_force,
@@ -99,7 +100,7 @@ def test_the_bounds_never_cut_off_the_optimum(seed):
     """A sweep with nothing to beat prunes nothing. Each bound must let a near miss be improved."""
     rng, budget = Random(seed), Budget(Settings())
     trip = some_route(rng, rng.randint(5, 8), rng.randint(0, 4), ANYWHERE)
-    best = sweep.Sweep(Encoding(trip), 10**9, None, budget).run()
+    best = sweep.TripPass(Encoding(trip), 10**9, None, budget).run()
     assert optimum(trip) == (best and cost(best))
     if best is None:
         return
@@ -109,9 +110,9 @@ def test_the_bounds_never_cut_off_the_optimum(seed):
         rivals.append(((ride,) * (best.tickets_used + 1) + rivals[0])[: best.turns])
     for encoding in (Encoding(trip), with_table(trip, budget)):
         for steps in rivals:
-            found = sweep.Sweep(encoding, 10**9, Itinerary(trip, steps), budget).run()
+            found = sweep.TripPass(encoding, 10**9, Itinerary(trip, steps), budget).run()
             assert cost(refereed(found)) == cost(best)
-        narrow = sweep.Sweep(encoding, 2, Itinerary(trip, rivals[0]), budget)
+        narrow = sweep.TripPass(encoding, 2, Itinerary(trip, rivals[0]), budget)
         found = narrow.run()
         assert (found and found.turns == best.turns) or narrow.dropped_bound <= best.turns
 
@@ -210,7 +211,7 @@ def test_an_attraction_on_every_turn_with_no_ticket_needs_no_time_to_prove(engin
 def test_every_possible_route_has_an_answer_at_once(seed):
     trip = some_route(Random(seed), 6, 4, ("HI", "HI", "CA", "AK", "TX"))
     assert (solved(trip, time_limit=0).answer is None) == (
-        sweep.Sweep(Encoding(trip), 10**9, None, Budget(Settings())).run() is None
+        sweep.TripPass(Encoding(trip), 10**9, None, Budget(Settings())).run() is None
     )
 
 

@@ -1,0 +1,1 @@
+"""Snap as SVG and in the terminal."""

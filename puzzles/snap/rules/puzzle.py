@@ -1,0 +1,201 @@
+"""A Dragon King puzzle: tiles, a rectangle, and the options that narrow it down."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, get_args
+
+from tabletop.puzzles.errors import InputError, quoted, unknown
+from tabletop.puzzles.limits import MAX_BOARD_SIDE, MAX_LABELS, MAX_TILES, check_limit
+from tabletop.puzzles.snap.components.tiles import (
+    SHAPES,
+    LaidTile,
+    Placement,
+    Tile,
+    check_placement,
+    check_tile,
+    is_signed,
+    opposite,
+    segment_fault,
+)
+
+Match = Literal["same", "case", "halves", "negated"]
+
+_NONZERO_NUMBER = re.compile(r"-?[1-9]\d*")
+
+
+@dataclass(frozen=True)
+class Join:
+    """Two connections that meet, each a tile's name and a connection counted from 0."""
+
+    first: tuple[str, int]
+    second: tuple[str, int]
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Tiles laid on a rectangle; all of them, or only some."""
+
+    width: int
+    height: int
+    placements: tuple[Placement, ...]
+
+
+@dataclass(frozen=True)
+class Puzzle:
+    """Tiles of one shape that must fill a rectangle. Labels `a`, `b` match if `mate(a) == b`.
+
+    One that makes no sense raises `InputError`. Givens that clash only make it impossible.
+    """
+
+    tiles: tuple[Tile, ...]
+    width: int
+    height: int
+    given: tuple[Placement, ...] = ()
+    forbidden: tuple[Join, ...] = ()
+    border: str | None = None
+    rotate: bool = True
+    whole_dragons: bool = False
+    match: Match = "same"
+
+    def __post_init__(self) -> None:
+        check_set(self.tiles)
+        check_size(self.width, self.height, self.tiles)
+        if self.match not in get_args(Match):
+            raise InputError(unknown("match", self.match, get_args(Match)))
+        if self.border == "":
+            raise InputError("the border needs a label")
+        if self.whole_dragons:
+            for tile in self.tiles:
+                if fault := segment_fault(tile, required=True):
+                    raise InputError(fault)
+        for placement in self.given:
+            check_given(placement, self.tile_named)
+        for name, count in Counter(placement.tile for placement in self.given).items():
+            if count > 1:
+                raise InputError(f"tile {quoted(name)} is given {count} times")
+        for join in self.forbidden:
+            check_join(join, self.tile_named)
+
+    @property
+    def sides(self) -> int:
+        """Connections on each tile: 6 for dominoes, 4 for squares."""
+        return len(self.tiles[0].edges)
+
+    @cached_property
+    def tile_named(self) -> dict[str, Tile]:
+        return {tile.name: tile for tile in self.tiles}
+
+    def lay(self, at: Placement) -> LaidTile:
+        """The tile that a placement names, at that place."""
+        return LaidTile(self.tile_named[at.tile], at)
+
+    def mate(self, label: str) -> str:
+        """The one label that may face `label`. No tile need show it."""
+        if is_signed(label) or self.match == "same":
+            return opposite(label)
+        if self.match == "case":
+            swapped = label.swapcase()
+            return self._other_case.get(label, swapped if swapped.swapcase() == label else label)
+        if self.match == "negated":
+            if not _NONZERO_NUMBER.fullmatch(label):
+                return label
+            return label[1:] if label[0] == "-" else "-" + label
+        return self._other_half.get(label, label + "?" if _is_half(label) else label)
+
+    @cached_property
+    def _other_case(self) -> dict[str, str]:
+        """`Cat` meets `cat`, when the set spells it in just those two ways."""
+        pairs = case_pairs(label for tile in self.tiles for label in tile.edges)
+        return dict(pairs) | {b: a for a, b in pairs}
+
+    @cached_property
+    def _other_half(self) -> dict[str, str]:
+        groups = halves_by_stem(label for tile in self.tiles for label in tile.edges)
+        pairs = [(halves[0], halves[1]) for halves in groups if len(halves) > 1]
+        lone = {half: half + "?" for halves in groups for half in halves}
+        return lone | dict(pairs) | {b: a for a, b in pairs}
+
+
+def case_pairs(labels: Iterable[str]) -> list[tuple[str, str]]:
+    """The labels that are spelled in exactly two letter cases, the capital first."""
+    spellings: dict[str, list[str]] = {}
+    for label in sorted(set(labels)):
+        spellings.setdefault(label.casefold(), []).append(label)
+    return [(group[0], group[1]) for group in spellings.values() if len(group) == 2]
+
+
+def halves_by_stem(labels: Iterable[str]) -> list[list[str]]:
+    """Groups of labels that differ only in their last character, the commonest first.
+
+    Numbers, such as 11 and 12, are halves only in a set that has no others.
+    """
+    every = Counter(labels)
+    halves = list(filter(_is_half, every)) or [n for n in every if n.isdigit() and len(n) > 1]
+    by_stem: dict[str, list[str]] = {}
+    for label in sorted(halves, key=lambda label: (-every[label], label)):
+        by_stem.setdefault(label[:-1], []).append(label)
+    return list(by_stem.values())
+
+
+def cells_covered(tiles: tuple[Tile, ...]) -> int:
+    return len(tiles) * len(tiles[0].cells(0, 0, 0))
+
+
+def check_set(tiles: tuple[Tile, ...]) -> None:
+    """Refuse tiles that are not one set: well formed, of one shape, each with its own name."""
+    if not tiles:
+        raise InputError("there are no tiles")
+    check_limit(len(tiles), MAX_TILES, "tiles")
+    names: set[str] = set()
+    for tile in tiles:
+        check_tile(tile)
+        if len(tile.edges) != len(tiles[0].edges):
+            raise InputError(f"{quoted(tile.name)} and {quoted(tiles[0].name)} differ in shape")
+        if tile.name in names:
+            raise InputError(f"two tiles are named {quoted(tile.name)}")
+        names.add(tile.name)
+    check_limit(len({label for tile in tiles for label in tile.edges}), MAX_LABELS, "labels")
+
+
+def check_board(width: int, height: int) -> None:
+    if min(width, height) < 1:
+        raise InputError(f"a size must be at least 1x1, not {width}x{height}")
+    check_limit(max(width, height), MAX_BOARD_SIDE, "cells on a side")
+
+
+def check_size(width: int, height: int, tiles: tuple[Tile, ...]) -> None:
+    """Refuse a rectangle that the tiles cannot fill."""
+    check_board(width, height)
+    if width * height != cells_covered(tiles):
+        count = f"{len(tiles)} {SHAPES[len(tiles[0].edges)]} tile"
+        cover = f"{count} covers" if len(tiles) == 1 else f"{count}s cover"
+        raise InputError(
+            f"{width}x{height} has {width * height} cells, but {cover} {cells_covered(tiles)}"
+        )
+
+
+def check_given(placement: Placement, tile_named: dict[str, Tile]) -> None:
+    if placement.tile not in tile_named:
+        raise InputError(unknown("given tile", placement.tile, tile_named))
+    check_placement(placement)
+
+
+def check_join(join: Join, tile_named: dict[str, Tile]) -> None:
+    for name, connection in (join.first, join.second):
+        if name not in tile_named:
+            raise InputError(unknown("tile", name, tile_named))
+        sides = len(tile_named[name].edges)
+        if not 0 <= connection < sides:
+            raise InputError(
+                f"tile {quoted(name)} has no connection {connection + 1}; "
+                f"they run from 1 to {sides}"
+            )
+    if join.first[0] == join.second[0]:
+        raise InputError(f"a join is between two tiles, but both are {quoted(join.first[0])}")
+
+
+def _is_half(label: str) -> bool:
+    return len(label) > 1 and not label.isdigit() and not is_signed(label)

@@ -1,0 +1,99 @@
+"""The cards of a deck that a player has not seen yet, struck off as a position names them."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from tabletop.puzzles.errors import InputError, quoted, unknown
+from tabletop.puzzles.limits import MAX_CARDS, check_limit
+from tabletop.puzzles.snapshots.components.board import find_space, spelling
+from tabletop.puzzles.snapshots.components.card_lines import parse_card_line, split_copies
+from tabletop.puzzles.snapshots.components.card_text import starts_like_card
+from tabletop.puzzles.snapshots.components.cards import Card
+
+_COPY_NUMBER = re.compile(r" #\d+$")
+_MOST_COMMAS_IN_A_NAME = 8
+
+
+class Unseen:
+    """A card is named as the deck names it, or spelled out; then the deck need not have it."""
+
+    def __init__(self, deck: Sequence[Card]) -> None:
+        self._left = {card.name: card for card in deck}
+        self._taken = 0
+        self._unnamed: list[str] = []
+        self._by_name: dict[str, list[Card]] = {}
+        for card in deck:
+            for name in {card.name, _COPY_NUMBER.sub("", card.name)}:
+                self._by_name.setdefault(_key(name), []).append(card)
+
+    def cards(self) -> list[Card]:
+        """A card that was only spelled out stands for one like it that no list has named."""
+        owed = Counter(self._unnamed)
+        cards = []
+        for card in self._left.values():
+            owed[card.text] -= 1
+            if owed[card.text] < 0:
+                cards.append(card)
+        return cards
+
+    def take(self, listing: str) -> list[Card]:
+        """Strike off the cards of a list, which commas or semicolons divide."""
+        cards = []
+        for item in self._items(listing):
+            copies, text = split_copies(item)
+            self._taken += copies
+            check_limit(self._taken, MAX_CARDS, "cards")
+            cards += [self._take_one(text) for _ in range(copies)]
+        return cards
+
+    def _items(self, listing: str) -> Iterator[str]:
+        """A comma may also be part of a name, or lie between the states of one card."""
+        for part in listing.split(";"):
+            pieces = [piece.strip() for piece in part.split(",") if piece.strip()]
+            index = 0
+            while index < len(pieces):
+                end = self._name_end(pieces, index) or index + 1
+                if _is_spelled_out(pieces[index]):
+                    while end < len(pieces) and self._continues(pieces, end):
+                        end += 1
+                yield ",".join(pieces[index:end])
+                index = end
+
+    def _name_end(self, pieces: list[str], start: int) -> int | None:
+        for end in range(min(len(pieces), start + _MOST_COMMAS_IN_A_NAME), start, -1):
+            if _key(split_copies(",".join(pieces[start:end]))[1]) in self._by_name:
+                return end
+        return None
+
+    def _continues(self, pieces: list[str], index: int) -> bool:
+        piece = pieces[index]
+        return not _is_spelled_out(piece) and not self._name_end(pieces, index)
+
+    def _take_one(self, text: str) -> Card:
+        named = self._by_name.get(_key(text), [])
+        if card := self._strike(named):
+            return card
+        if _is_spelled_out(text):
+            card = parse_card_line(text)[0]
+            namesakes = self._by_name.get(_key(card.name), [])
+            if not self._strike([other for other in namesakes if other.text == card.text]):
+                self._unnamed.append(card.text)
+            return card
+        if named:
+            raise InputError(f"{quoted(text)} is listed more often than the deck has it")
+        if find_space(text):
+            raise InputError(f"a card starts with its kind, as in {quoted('attraction ' + text)}")
+        cause = unknown("card", text, [cards[0].name for cards in self._by_name.values()])
+        raise InputError(f"{cause} (spell out one that the deck lacks, as in 'attraction AZ')")
+
+    def _strike(self, cards: Sequence[Card]) -> Card | None:
+        return next((self._left.pop(card.name) for card in cards if card.name in self._left), None)
+
+
+def _key(name: str) -> str:
+    return spelling(name).replace("'", "")
+
+
+def _is_spelled_out(text: str) -> bool:
+    return ":" in text or starts_like_card(text)

@@ -1,0 +1,1 @@
+"""SnapShots as SVG and in the terminal."""

@@ -1,0 +1,1 @@
+"""The files and the move notation of Snow Tails."""

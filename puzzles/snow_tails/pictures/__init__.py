@@ -1,0 +1,1 @@
+"""Snow Tails as SVG and in the terminal."""

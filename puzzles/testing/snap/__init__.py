@@ -1,0 +1,1 @@
+"""Dealing and steering test games of Snap."""

@@ -1,0 +1,65 @@
+"""Which tiles are interchangeable and which turns look alike: the symmetry that engines break."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from tabletop.puzzles.snap.components.tiles import ROTATIONS, Placement, Tile
+from tabletop.puzzles.snap.rules.puzzle import Puzzle
+
+Look = tuple[Any, ...]
+
+
+@dataclass(frozen=True)
+class Kind:
+    """Free tiles that can stand in for each other."""
+
+    tiles: tuple[Tile, ...]
+    offsets: tuple[int, ...]
+    """For each tile, the extra rotation that makes it look like the first."""
+    rotations: tuple[int, ...]
+    """The allowed rotations of the first tile, less those that look like an earlier one."""
+
+    def placement(self, copy: int, x: int, y: int, rotation: int) -> Placement:
+        """That copy, laid to look as the first tile does with `rotation`."""
+        return Placement(self.tiles[copy].name, x, y, (rotation + self.offsets[copy]) % 360)
+
+
+def look_of(tile: Tile, rotation: int, with_segments: bool) -> Look:
+    """All that can be seen of a turned tile. Equal looks make equal layouts."""
+    faces = tile.faces(0, 0, rotation)
+    segments = tile.segments if with_segments else ()
+    return (
+        tuple(sorted(zip(faces, tile.edges, strict=True))),
+        tuple(
+            sorted(
+                (tuple(sorted(faces[c] for c in s.connections)), s.heads, s.tails) for s in segments
+            )
+        ),
+    )
+
+
+def kinds_of(puzzle: Puzzle) -> list[Kind]:
+    """The tiles that are not given, grouped. One that a forbidden join names stands alone."""
+    given = {placement.tile for placement in puzzle.given}
+    named = {name for join in puzzle.forbidden for name, _ in (join.first, join.second)}
+    allowed = ROTATIONS if puzzle.rotate else (0,)
+    groups: dict[object, list[tuple[Tile, list[Look]]]] = {}
+    for tile in puzzle.tiles:
+        if tile.name in given:
+            continue
+        looks: list[Look] = [
+            (tile.name, turn) if tile.name in named else look_of(tile, turn, puzzle.whole_dragons)
+            for turn in allowed
+        ]
+        groups.setdefault(min(looks), []).append((tile, looks))
+    kinds = []
+    for members in groups.values():
+        first = members[0][1]
+        kinds.append(
+            Kind(
+                tuple(tile for tile, _ in members),
+                tuple(allowed[looks.index(first[0])] for _, looks in members),
+                tuple(turn for i, turn in enumerate(allowed) if first.index(first[i]) == i),
+            )
+        )
+    return kinds

@@ -1,0 +1,58 @@
+"""Quick proofs that a puzzle is impossible, which a search could take ages to find."""
+
+from collections import Counter
+
+from tabletop.puzzles.snap.components.labels import label_words
+from tabletop.puzzles.snap.rules.dragon_king import check_layout
+from tabletop.puzzles.snap.rules.puzzle import Layout, Puzzle
+from tabletop.solver.runtime.clock import start_up
+
+
+def obstacle(puzzle: Puzzle) -> str | None:
+    """Why the puzzle has no layout, in a player's words; None if no short proof says so."""
+    return _clashing_givens(puzzle) or _unpaired_labels(puzzle) or _no_tiling(puzzle)
+
+
+def _clashing_givens(puzzle: Puzzle) -> str | None:
+    if not puzzle.given:
+        return None
+    faults = check_layout(puzzle, Layout(puzzle.width, puzzle.height, puzzle.given), partial=True)
+    return f"the given tiles break a rule: {faults[0].reason}" if faults else None
+
+
+def _unpaired_labels(puzzle: Puzzle) -> str | None:
+    inside = Counter(label for tile in puzzle.tiles for label in tile.edges)
+    rim = 2 * (puzzle.width + puzzle.height)
+    if puzzle.border is not None:
+        if inside[puzzle.border] < rim:
+            shown = f"{inside[puzzle.border]} show {label_words(puzzle.border)}"
+            return f"the rim has {rim} edges, but only {shown}"
+        inside[puzzle.border] -= rim
+    unpaired = {
+        label: count % 2 if puzzle.mate(label) == label else count - inside[puzzle.mate(label)]
+        for label, count in inside.items()
+    }
+    left_over = {label: count for label, count in unpaired.items() if count > 0}
+    if puzzle.border is not None and left_over:
+        return f"the edges that show {label_words(min(left_over))} cannot all be paired"
+    if sum(left_over.values()) > rim:
+        return f"{sum(left_over.values())} edges have no partner, but the rim takes only {rim}"
+    return None
+
+
+def _no_tiling(puzzle: Puzzle) -> str | None:
+    if puzzle.sides == 4 or (puzzle.rotate and not puzzle.given):
+        return None
+    with start_up:
+        import networkx as nx
+
+    board = nx.grid_2d_graph(puzzle.width, puzzle.height)
+    for at in puzzle.given:
+        board.remove_nodes_from(puzzle.lay(at).cells)
+    if not puzzle.rotate:
+        board.remove_edges_from([(one, other) for one, other in board.edges if one[0] == other[0]])
+    dark = [cell for cell in board if sum(cell) % 2]
+    if len(nx.bipartite.hopcroft_karp_matching(board, dark)) == len(board):
+        return None
+    cells = "the cells that the given tiles leave" if puzzle.given else "the rectangle"
+    return f"dominoes {'' if puzzle.rotate else 'that may not turn '}cannot cover {cells}"

@@ -1,7 +1,0 @@
-"""Counting the layouts of a Dragon King puzzle, exactly or by sampling."""
-
-from tabletop.solver.dragon.count.estimate import Estimate, estimate_layouts
-from tabletop.solver.dragon.count.exact import count_layouts
-from tabletop.solver.dragon.count.ledger import Count
-
-__all__ = ["Count", "Estimate", "count_layouts", "estimate_layouts"]

@@ -1,0 +1,34 @@
+"""Whether a puzzle has only a few layouts, and which."""
+
+from tabletop.puzzles.snap.rules.puzzle import Layout, Puzzle
+from tabletop.solver.dragon.analysis.appearances import Appearance, Appearances, NamingStoppedError
+from tabletop.solver.dragon.counting.task_runner import WALK_SLICE
+from tabletop.solver.dragon.search.backtrack.run import BacktrackRun
+from tabletop.solver.dragon.search.backtrack.tables import BacktrackTables
+from tabletop.solver.runtime.budget import Budget
+
+
+def distinct_layouts(
+    puzzle: Puzzle, budget: Budget, *, most: int, work: int
+) -> tuple[list[Layout], bool]:
+    """Up to `most` layouts, none a turn of another, and whether they were proved to be all.
+
+    It ends after about `work` placements, with the same answer every time if the budget lasts.
+    """
+    pictures = Appearances(puzzle, lambda: budget.exhausted)
+    pieces = BacktrackTables(pictures.relaxed())
+    walk = BacktrackRun(pieces)
+    seen: set[Appearance] = set()
+    layouts: list[Layout] = []
+    while not walk.finished and len(layouts) < most and walk.work < work and not budget.exhausted:
+        walk.advance(min(WALK_SLICE, work - walk.work), keep=True)
+        for placements in map(pieces.placements, walk.take_stored().tolist()):
+            try:
+                members = {} if pictures.of(placements) in seen else pictures.class_of(placements)
+            except NamingStoppedError:
+                return layouts, False
+            if members:
+                seen.update(members)
+                layouts.append(next(iter(members.values())))
+    budget.spend(walk.work)
+    return layouts, walk.finished

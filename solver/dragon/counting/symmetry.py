@@ -1,0 +1,88 @@
+"""Turns of the whole board: searching only one of each class, or sizing the classes found."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tabletop.puzzles.snap.components.tiles import ROTATIONS, Placement
+from tabletop.solver.dragon.analysis.appearances import Appearance, Appearances
+from tabletop.solver.dragon.counting.tasks import Task
+from tabletop.solver.dragon.search.backtrack.board import NONE, ints
+from tabletop.solver.dragon.search.backtrack.tables import BacktrackTables
+from tabletop.solver.runtime.arrays import Ints
+
+
+def first_tasks(pieces: BacktrackTables, pictures: Appearances) -> list[Task]:
+    """Tasks that cover a whole count.
+
+    A tile with no twin is the *pivot*: of the places that turn into each other, it tries only one.
+    """
+    puzzle = pieces.puzzle
+    if puzzle.given or not puzzle.rotate:
+        return [Task()]
+    words = pieces.domains.astype("<u8").view(np.uint8)
+    fits = np.unpackbits(words, axis=1, count=len(pieces.turned), bitorder="little")
+    first = pieces.rules.first_piece
+    places = dict(zip(pieces.kinds, np.add.reduceat(fits.sum(axis=0), first[:-1]), strict=True))
+    lone = {kind.tiles[0].name: i for i, kind in enumerate(pieces.kinds) if len(kind.tiles) == 1}
+    kinds = [lone[tile.name] for tile in puzzle.tiles if tile.name in lone]
+    for kind in sorted(kinds, key=lambda kind: places[pieces.kinds[kind]]):
+        moves = np.argwhere(fits[:, first[kind] : first[kind + 1]])
+        moves[:, 1] += first[kind]
+        tasks = _one_of_each_class([pieces.placements([m])[0] for m in moves.tolist()], pictures)
+        if tasks is not None:
+            return tasks
+    return [Task()]
+
+
+def _one_of_each_class(places: list[Placement], pictures: Appearances) -> list[Task] | None:
+    """None if a turn leaves one of the places as it is."""
+    seen: set[Appearance] = set()
+    tasks = []
+    for at in places:
+        if pictures.of([at]) not in seen:
+            turned = {pictures.of([pictures.turned(at, turn)]) for turn in pictures.turns}
+            if len(turned) < len(pictures.turns):
+                return None
+            seen |= turned
+            tasks.append(Task((at,), len(turned)))
+    return tasks
+
+
+class ClassSizes:
+    """`len(Pictures.class_of(...))` for many layouts at once, where no join is forbidden."""
+
+    def __init__(self, pieces: BacktrackTables, pictures: Appearances) -> None:
+        self._givens = len(pieces.given)
+        self._turns = pictures.turns
+        board = pieces.board
+        self._upright = ints([upright // 90 for _, _, upright in board.slots])
+        self._looks = ints(
+            [
+                pictures.look[pieces.kinds[kind].tiles[0].name, (rotation + turn) % 360]
+                for kind, rotation in pieces.turned
+                for turn in ROTATIONS * 2
+            ],
+            8,
+        )
+        """[piece, further quarter turns]"""
+        width, self._cells = pieces.puzzle.width, len(board.cells)
+        self._corners = {
+            turn: ints([at.y * width + at.x for at in turned])
+            for turn in self._turns
+            for turned in [[pictures.turned(Placement("", *slot), turn) for slot in board.slots]]
+        }
+        """[turn][slot]: the top-left cell of the turned slot."""
+
+    def __call__(self, paths: Ints) -> NDArray[np.int64]:
+        slots, laid = paths[:, :, 0], paths[:, :, 1]
+        rows = np.arange(len(paths))[:, None]
+        upright = self._upright[slots]
+        looks, corners = self._looks[laid, upright], self._corners[0][slots]
+        legal, same = np.ones(len(paths), np.int64), np.ones(len(paths), np.int64)
+        for turn in self._turns[1:]:
+            picture = np.full((len(paths), self._cells), NONE, np.int32)
+            picture[rows, self._corners[turn][slots]] = self._looks[laid, upright + turn // 90]
+            agree = picture[rows, corners] == looks
+            legal += agree[:, : self._givens].all(axis=1)
+            same += agree.all(axis=1)
+        return legal // same

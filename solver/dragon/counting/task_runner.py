@@ -1,0 +1,204 @@
+"""Running one task of a count for a short while."""
+
+from collections import OrderedDict
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cached_property
+from threading import Lock
+
+import numpy as np
+
+from tabletop.puzzles.snap.rules.puzzle import Puzzle
+from tabletop.solver.dragon.analysis.appearances import Appearances, NamingStoppedError, checked
+from tabletop.solver.dragon.counting.symmetry import ClassSizes, first_tasks
+from tabletop.solver.dragon.counting.tasks import MOST_PENDING, Task, TaskResult, TooManyTasksError
+from tabletop.solver.dragon.search.backtrack.board import NONE
+from tabletop.solver.dragon.search.backtrack.run import BacktrackRun
+from tabletop.solver.dragon.search.backtrack.tables import BacktrackTables, Move
+from tabletop.solver.dragon.search.squares.run import Plan, SquareSearch, plan_for
+from tabletop.solver.runtime.arrays import Ints
+
+# A slice is about 20 ms of either search. Handling a layout in Python is worth `_LAYOUT_WORK`.
+WALK_SLICE = 40_000
+SWEEP_SLICE = 2_000_000
+_LAYOUT_WORK = 2_000
+_QUICK_LOOK = 4_000
+_OVERRUN = 20
+_PLANS_KEPT = 64
+_FEW_TILES = 64
+
+
+class TaskRunner:
+    """Runs tasks of one puzzle, from any thread. One takes about `slices` slices, or is split."""
+
+    def __init__(
+        self,
+        puzzle: Puzzle,
+        must_end: Callable[[], bool] = lambda: False,
+        *,
+        listing: bool = False,
+        slices: int = 5,
+    ) -> None:
+        self._must_end = must_end
+        self.pictures = Appearances(puzzle, must_end)
+        self.pieces = BacktrackTables(self.pictures.relaxed())
+        self._listing, self._slices = listing, slices
+        self._plans: OrderedDict[tuple[Move, ...], Plan | None] = OrderedDict()
+        self._lock = Lock()
+
+    def first_tasks(self) -> list[Task]:
+        return first_tasks(self.pieces, self.pictures)
+
+    def run(self, task: Task) -> TaskResult:
+        """Once it must end, the outcome hands back what was not counted."""
+        with suppress(NamingStoppedError):
+            if not self._must_end():
+                return self._run(task)
+        return TaskResult(rest=[task])
+
+    def _run(self, task: Task) -> TaskResult:
+        moves = self.pieces.moves(task.placements)
+        if len(moves) == _pivots(task):
+            glance = BacktrackRun(self.pieces, moves)
+            glance.advance(_QUICK_LOOK, keep=False)
+            if glance.finished:
+                return self._walk(task, moves) if glance.found else TaskResult(work=glance.work)
+        if planned := self.plan(task):
+            return self._sweep(task, *planned)
+        return self._walk(task, moves)
+
+    def plan(self, task: Task) -> tuple[Plan, list[Move]] | None:
+        """A plan for the task, and the moves of the task that the plan must begin with.
+
+        Tasks share the plan of the one that they were split from. One from an older checkpoint may
+        follow another order, and then gets its own.
+        """
+        moves, pivots = self.pieces.moves(task.placements), _pivots(task)
+        if not self._plan_from(tuple(moves[:pivots])):
+            return None
+        for length in range(pivots, len(moves) + 1):
+            start = tuple(moves[:length])
+            if start in self._plans or length == len(moves):
+                plan = self._plan_from(start)
+                if plan and plan.follows(moves[length:]):
+                    return plan, moves[length:]
+        return None
+
+    def _plan_from(self, start: tuple[Move, ...]) -> Plan | None:
+        with self._lock:
+            known, plan = start in self._plans, self._plans.get(start)
+        if not known:
+            plan = plan_for(self.pieces, start)
+        with self._lock:
+            self._plans[start] = plan
+            self._plans.move_to_end(start)
+            if len(self._plans) > _PLANS_KEPT:
+                self._plans.popitem(last=False)
+        return plan
+
+    def _walk(self, task: Task, moves: list[Move]) -> TaskResult:
+        """Past its time, hand back the untried branches near the root, then ever deeper ones."""
+        tiles, singly = len(self.pieces.puzzle.tiles), self._one_by_one(task)
+        walk = BacktrackRun(self.pieces, moves, room=16 if singly else max(16, 50_000 // tiles))
+        outcome, taken, cut, pending = TaskResult(), 0, 0, 0
+        while not walk.finished:
+            walk.advance(WALK_SLICE, keep=not taken or self._needs_paths(task), cut=cut)
+            paths = walk.take_stored()
+            lengths = np.where((ends := paths[:, :, 0] == NONE).any(axis=1), ends.argmax(axis=1), 0)
+            for path, length in zip(paths[lengths > 0], lengths[lengths > 0], strict=True):
+                outcome.rest.append(self._task(path[:length], task))
+            pending += int(lengths.sum())
+            if pending > MOST_PENDING:
+                raise TooManyTasksError
+            self._tally(task, paths[lengths == 0], outcome)
+            taken += int((lengths == 0).sum())
+            late = max(0, (walk.work + singly * taken * _LAYOUT_WORK) // WALK_SLICE - self._slices)
+            cut = late + late * late // 64
+            if self._must_end():
+                if tiles > _FEW_TILES:
+                    return TaskResult(rest=[task], work=walk.work)
+                cut = tiles
+        return self._closed(task, outcome, walk.found - taken, walk.work)
+
+    def _sweep(self, task: Task, plan: Plan, moves: list[Move]) -> TaskResult:
+        """A sweep cannot hand back its rest, so a task that samples as large is split first."""
+        singly, allowed = self._one_by_one(task), self._slices * SWEEP_SLICE
+        if plan.sampled_work(moves) > allowed and len(moves) + 1 < len(plan.slots):
+            return self._split(task, plan, moves)
+        room = max(16, self._slices * WALK_SLICE // _LAYOUT_WORK) if singly else 1024
+        sweep = SquareSearch(plan, moves, room)
+        outcome, taken = TaskResult(), 0
+        while not sweep.finished:
+            sweep.advance(SWEEP_SLICE, keep=singly or not taken or self._needs_paths(task))
+            if self._must_end():
+                return TaskResult(rest=[task], work=sweep.work)
+            too_long = sweep.work > _OVERRUN * allowed or (singly and sweep.found >= room)
+            if too_long and len(moves) + 1 < len(plan.slots):
+                return self._split(task, plan, moves)
+            paths = sweep.take_stored()
+            self._tally(task, paths, outcome)
+            taken += len(paths)
+        return self._closed(task, outcome, sweep.found - taken, sweep.work)
+
+    def _split(self, task: Task, plan: Plan, moves: list[Move]) -> TaskResult:
+        sweep = SquareSearch(plan, moves, room=len(self.pieces.turned) + 1, more=1)
+        while not sweep.finished:
+            sweep.advance(SWEEP_SLICE, keep=True)
+        rest = [self._task(path, task) for path in sweep.take_stored()]
+        return TaskResult(rest=rest, work=sweep.work)
+
+    def _task(self, path: Ints, parent: Task) -> Task:
+        return Task(self.pieces.placements(path[len(self.pieces.given) :].tolist()), parent.weight)
+
+    def _one_by_one(self, task: Task) -> bool:
+        """Whether each layout has to be named and refereed."""
+        puzzle = self.pictures.puzzle
+        unsure = puzzle is not self.pieces.puzzle or (puzzle.forbidden and self._sizes_vary(task))
+        return self._listing or bool(unsure)
+
+    def _sizes_vary(self, task: Task) -> bool:
+        return task.weight == 1 and len(self.pictures.turns) > 1
+
+    def _needs_paths(self, task: Task) -> bool:
+        return self._one_by_one(task) or self._sizes_vary(task)
+
+    @cached_property
+    def _class_sizes(self) -> ClassSizes:
+        return ClassSizes(self.pieces, self.pictures)
+
+    def _tally(self, task: Task, paths: Ints, outcome: TaskResult) -> None:
+        if not len(paths):
+            return
+        if self._one_by_one(task):
+            for path in paths.tolist():
+                self._tally_one(task, path, outcome)
+            return
+        if not outcome.tally.example:
+            layout = self.pieces.layout(paths[0].tolist())
+            outcome.tally.example = checked(self.pieces.puzzle, layout)
+        if self._sizes_vary(task):
+            for size, layouts in enumerate(np.bincount(self._class_sizes(paths))[1:].tolist(), 1):
+                outcome.tally.add(layouts, size)
+        else:
+            outcome.tally.add(len(paths) * task.weight, task.weight)
+
+    def _tally_one(self, task: Task, path: list[list[int]], outcome: TaskResult) -> None:
+        placements = self.pieces.placements(path)
+        members = self.pictures.class_of(placements)
+        if self.pictures.of(placements) in members:
+            outcome.tally.add(task.weight, len(members))
+            outcome.tally.example = next(iter(members.values()))
+            if self._listing:
+                outcome.layouts += list(members.values())[: task.weight]
+
+    @staticmethod
+    def _closed(task: Task, outcome: TaskResult, unseen: int, work: int) -> TaskResult:
+        """Add the layouts that the kernel only counted."""
+        outcome.tally.add(unseen * task.weight, task.weight)
+        outcome.work = work
+        return outcome
+
+
+def _pivots(task: Task) -> int:
+    """How many of its placements the task had from the start."""
+    return min(task.weight - 1, 1)

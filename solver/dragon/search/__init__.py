@@ -1,0 +1,1 @@
+"""The tuned searches for Dragon King and square edge-matching."""

@@ -1,0 +1,1 @@
+"""Backtracking over any puzzle, most constrained cell first."""

@@ -1,0 +1,79 @@
+"""One resumable run of the search kernel."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from tabletop.solver.dragon.search.backtrack import kernel
+from tabletop.solver.dragon.search.backtrack.board import NONE, ints
+from tabletop.solver.dragon.search.backtrack.tables import BacktrackTables, Move
+from tabletop.solver.runtime.arrays import Ints
+
+
+class BacktrackRun:
+    """The search of all layouts that hold the givens and `moves`. It stores `room` paths."""
+
+    def __init__(self, pieces: BacktrackTables, moves: Sequence[Move] = (), room: int = 1) -> None:
+        self.pieces = pieces
+        self.state = _fresh_state(pieces, [*pieces.given, *moves], room)
+
+    def advance(self, work: int, *, keep: bool, cut: int = 0) -> None:
+        """See `kernel.search`. `cut` counts from the end of the forced moves."""
+        wiring, rules = self.pieces.board.wiring, self.pieces.rules
+        kernel.search(wiring, rules, self.state, work, len(self.state.forced) + cut, keep)
+
+    def lay_forced(self) -> bool:
+        """Make the forced moves and no more. False if they clash or leave nothing to do."""
+        while not self.finished and self.state.counters[kernel.DEPTH] < len(self.state.forced):
+            self.advance(1, keep=False)
+        return not self.finished
+
+    def take_stored(self) -> Ints:
+        """The paths stored since the last call."""
+        paths = self.state.stored[: self.state.counters[kernel.STORED]].copy()
+        self.state.counters[kernel.STORED] = 0
+        return paths
+
+    @property
+    def finished(self) -> bool:
+        return bool(self.state.counters[kernel.DEPTH] == kernel.FINISHED)
+
+    @property
+    def work(self) -> int:
+        return int(self.state.counters[kernel.WORK])
+
+    @property
+    def found(self) -> int:
+        return int(self.state.counters[kernel.FOUND])
+
+    @property
+    def deepest(self) -> Ints:
+        return self.state.deepest[: self.state.counters[kernel.DEEPEST]]
+
+
+def _fresh_state(pieces: BacktrackTables, forced: list[Move], room: int) -> kernel.SearchState:
+    puzzle, wiring = pieces.puzzle, pieces.board.wiring
+    tiles, cells, words = len(puzzle.tiles), len(pieces.board.cells), pieces.domains.shape[1]
+    counters = np.zeros(5, np.int64)
+    frames = np.zeros((tiles + 1, 5), np.int32)
+    frames[0, kernel.PIECE] = NONE
+    frontier = np.zeros((tiles + 1, (cells + 63) // 64), np.uint64)
+    frontier[0, 0] = 1
+    return kernel.SearchState(
+        counters=counters,
+        frames=frames,
+        forced=ints(forced, 2),
+        filled=np.zeros(cells, np.int32),
+        frontier=frontier,
+        domains=pieces.domains.copy(),
+        unused=np.full(words, ~np.uint64(0)),
+        copies=pieces.copies.copy(),
+        trail=np.empty((2 * cells * wiring.facing.shape[2], words + 1), np.uint64),
+        spare=pieces.spare.copy(),
+        excess=pieces.excess.copy(),
+        rim_room=pieces.rim_room.copy(),
+        dragons=np.zeros((6 * tiles, 4), np.int32),
+        waiting=np.zeros(2 * cells + puzzle.width + puzzle.height, np.int32),
+        deepest=np.zeros((tiles, 2), np.int32),
+        stored=np.empty((room, tiles, 2), np.int32),
+    )

@@ -1,0 +1,258 @@
+"""One level of the beam: score every child, keep the best, and build those.
+
+States are stored a field to a row, so that each inner loop is a short run over one or two rows.
+Indices are unsigned where it counts, since numba tests signed ones for a count from the end.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from tabletop.solver.dragon.search.beam.odds import HOPELESS
+from tabletop.solver.dragon.search.beam.shapes import (
+    MATCHES,
+    OPENS,
+    RIM,
+    ROLES,
+    SLOTS,
+    SOURCE,
+    TARGET,
+)
+from tabletop.solver.dragon.search.beam.tables import WHOLE
+from tabletop.solver.runtime.arrays import Floats, Ints
+from tabletop.solver.runtime.jit import lean_kernel, lowest_bit
+
+U: Any = np.uint64
+VIABLE = HOPELESS / 10
+"""Any score below this has a hopeless term."""
+
+_BINS, _BINS_PER_NAT = 1024, 48
+_MIX = U(0x9E3779B97F4A7C15)
+
+
+class States(NamedTuple):
+    """A column for each state. Those of one shape lie together."""
+
+    offers: Ints
+    """The words of a mask of the pieces on offer."""
+    frontier: Ints
+    """The code on each open edge."""
+    marks: Ints
+    """For whole dragons, the dragon on each open edge."""
+    counters: Ints
+    sums: Floats
+    """Over the laid pieces: what they add to the score for good, and their bias, which fades."""
+
+
+class Children(NamedTuple):
+    scores: Floats
+    moves: Ints
+    parents: Ints
+    pieces: Ints
+
+
+class Scratch(NamedTuple):
+    """Room for `expand` to work in."""
+
+    offers: Ints
+    touching: Ints
+    heights: Ints
+
+    @classmethod
+    def for_width(cls, width: int) -> "Scratch":
+        return cls(np.empty((width, 2), U), np.zeros((6, 2), U), np.empty(_BINS, np.int32))
+
+
+@lean_kernel
+def expand(
+    moves: Ints,
+    first: int,
+    last: int,
+    spans: Ints,
+    states: States,
+    allowed: Ints,
+    fits: Ints,
+    costs: Ints,
+    cost_of: Ints,
+    table: Floats,
+    shape_scores: Floats,
+    gains: Floats,
+    fade: float,
+    width: int,
+    children: Children,
+    scratch: Scratch,
+) -> int:
+    """Put the best `width` children by the moves `first` to `last` at the start of `children`."""
+    offers, frontier, _, counters, sums = states
+    scores, child_moves, parents, pieces = children
+    weight, rim = np.float32(fade), fits.shape[2] - 1
+    work, touching, heights = scratch
+    count, room = U(0), U(len(scores) - 64)
+    for move in range(first, last):
+        begin, end = U(spans[moves[move, SOURCE], 0]), U(spans[moves[move, SOURCE], 1])
+        if begin == end:
+            continue
+        # Three sides are always looked at; spare ones read the row that lets everything fit.
+        touching[0, 0] = touching[1, 0] = touching[2, 0] = 6
+        touched = 0
+        for side in range(6):
+            if moves[move, ROLES + side] == MATCHES:
+                touching[touched, 0], touching[touched, 1] = side, moves[move, SLOTS + side]
+                touched += 1
+        shape_score, cost = shape_scores[moves[move, TARGET]], U(cost_of[move])
+        for word in range(U(len(offers))):
+            mask = allowed[word]
+            for side in range(6):
+                if moves[move, ROLES + side] == RIM:
+                    mask &= fits[word, side, rim]
+            a, b, c = touching[0, 0], touching[1, 0], touching[2, 0]
+            at_a, at_b, at_c = touching[0, 1], touching[1, 1], touching[2, 1]
+            found = U(0)
+            for state in range(begin, end):
+                offer = offers[word, state] & mask & fits[word, a, frontier[at_a, state]]
+                offer &= fits[word, b, frontier[at_b, state]] & fits[word, c, frontier[at_c, state]]
+                work[found, 0], work[found, 1] = state, offer
+                found += U(offer != 0)
+            for extra in range(3, touched):
+                a, at_a = touching[extra, 0], touching[extra, 1]
+                for at in range(found):
+                    work[at, 1] &= fits[word, a, frontier[at_a, work[at, 0]]]
+            at = U(0)
+            while at < found:
+                fresh = count
+                while at < found and count < room:
+                    offer = work[at, 1]
+                    parents[count] = work[at, 0]
+                    pieces[count] = U(64) * word + U(lowest_bit(offer))
+                    count += U(offer != 0)
+                    work[at, 1] = offer = offer & (offer - U(1))
+                    at += U(offer == 0)
+                for child in range(fresh, count):
+                    state, piece = parents[child], pieces[child]
+                    lasting, fading = (
+                        sums[0, state] + gains[0, piece],
+                        sums[1, state] + gains[1, piece],
+                    )
+                    scores[child] = shape_score + lasting + weight * fading
+                    child_moves[child] = move
+                for k in range(U(0), U(len(counters)), U(2)):
+                    for child in range(fresh, count):
+                        state, piece = parents[child], pieces[child]
+                        one = table[U(counters[k, state] - costs[cost, k, piece])]
+                        two = table[U(counters[k + U(1), state] - costs[cost, k + U(1), piece])]
+                        scores[child] += one + two
+                if count == room:
+                    count = _keep_best(children, count, width, heights)
+    return int(_keep_best(children, count, width, heights))
+
+
+@lean_kernel
+def _keep_best(children: Children, count: Any, width: int, heights: Ints) -> Any:
+    """Keep the best viable children in their order, by a histogram rather than a sort."""
+    scores, moves, parents, pieces = children
+    top = np.int32(VIABLE)
+    for child in range(count):
+        top = max(top, np.int32(scores[child]) + np.int32(1))
+    ceiling, scale, lowest = np.float32(top), np.float32(_BINS_PER_NAT), np.float32(_BINS - 1)
+    edge, spare = _BINS, 0
+    if count > width:
+        for index in range(_BINS):
+            heights[index] = 0
+        for child in range(count):
+            heights[np.uint32(min((ceiling - scores[child]) * scale, lowest))] += 1
+        edge, spare = 0, width
+        while heights[edge] < spare:
+            spare -= heights[edge]
+            edge += 1
+    kept = U(0)
+    for child in range(count):
+        score = scores[child]
+        depth = np.int32(min((ceiling - score) * scale, lowest))
+        scores[kept], moves[kept] = score, moves[child]
+        parents[kept], pieces[kept] = parents[child], pieces[child]
+        if depth == edge and spare and score > VIABLE:
+            spare, depth = spare - 1, np.int32(-1)
+        kept += U((depth < edge) & (score > VIABLE))
+    return kept
+
+
+@lean_kernel
+def build(
+    moves: Ints,
+    carries: Ints,
+    children: Children,
+    count: int,
+    spans: Ints,
+    states: States,
+    new: States,
+    toggles: Ints,
+    codes: Ints,
+    costs: Ints,
+    cost_of: Ints,
+    gains: Floats,
+) -> None:
+    """Make the states of the first `count` children, and note where each shape's lie."""
+    offers, frontier, _, counters, sums = states
+    new_offers, new_frontier, _, new_counters, new_sums = new
+    _, child_moves, parents, pieces = children
+    for word in range(U(len(offers))):
+        for child in range(U(count)):
+            new_offers[word, child] = offers[word, parents[child]] ^ toggles[word, pieces[child]]
+    for child in range(U(count)):
+        new_sums[0, child] = sums[0, parents[child]] + gains[0, pieces[child]]
+        new_sums[1, child] = sums[1, parents[child]] + gains[1, pieces[child]]
+    begin, target = U(0), -1
+    while begin < U(count):
+        move, end = child_moves[begin], begin + U(1)
+        while end < U(count) and child_moves[end] == move:
+            end += U(1)
+        if moves[move, TARGET] != target:
+            target = moves[move, TARGET]
+            spans[target, 0] = begin
+        spans[target, 1], cost = end, U(cost_of[move])
+        for k in range(U(len(counters))):
+            for child in range(begin, end):
+                new_counters[k, child] = counters[k, parents[child]] - costs[cost, k, pieces[child]]
+        for slot in range(U(carries.shape[1])):
+            if carries[move, slot] >= 0:
+                source = U(carries[move, slot])
+                for child in range(begin, end):
+                    new_frontier[slot, child] = frontier[source, parents[child]]
+        for side in range(6):
+            if moves[move, ROLES + side] == OPENS:
+                slot = U(moves[move, SLOTS + side])
+                for child in range(begin, end):
+                    new_frontier[slot, child] = codes[side, pieces[child]]
+        begin = end
+
+
+@lean_kernel
+def drop_repeats(
+    first: int,
+    last: int,
+    spans: Ints,
+    open_edges: Ints,
+    states: States,
+    keys: Ints,
+    seen: Ints,
+) -> None:
+    """Leave no offers to a state that repeats another of its shape. A few may be missed."""
+    offers, frontier, marks, _, _ = states
+    for shape in range(first, last + 1):
+        begin, end = U(spans[shape, 0]), U(spans[shape, 1])
+        for state in range(begin, end):
+            keys[state] = shape
+        for slot in range(U(open_edges[shape])):
+            for state in range(begin, end):
+                keys[state] = keys[state] * np.uint32(1_000_003) + frontier[slot, state]
+            for state in range(begin, end if len(marks) else begin):
+                keys[state] += (marks[slot, state] & np.uint32(WHOLE)) << np.uint32(16)
+        for state in range(begin, end):
+            key = U(keys[state]) * _MIX
+            for word in range(U(len(offers))):
+                key = (key ^ (key >> U(32)) ^ offers[word, state]) * _MIX
+            bucket = (key >> U(40)) & U(len(seen) - 1)
+            if seen[bucket] == key:
+                for word in range(U(len(offers))):
+                    offers[word, state] = 0
+            seen[bucket] = key

@@ -1,0 +1,114 @@
+"""What the labels that are left say about a state's chances.
+
+A state's score is about the log of its expected number of completions if those labels were
+shuffled over the unlaid tiles. With `n` connections showing a label, `m` of them not yet spoken for
+by an open edge, that label adds `ln n! + ln g(m)`. Here `g(m)` sums, over the ways to split `m`
+into `p` joins and `r` rim edges, `z^r / (r! p!)`, and `z` weighs a rim edge against half a join.
+A knob and its socket share one `g` of both spare counts.
+
+Each term is kept as a *counter*: an index into one table, which laying a piece lowers.
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from tabletop.solver.dragon.search.beam.shapes import MATCHES, OPENS, RIM
+from tabletop.solver.dragon.search.beam.tables import BeamTables
+from tabletop.solver.runtime.arrays import Floats, Ints
+from tabletop.solver.runtime.jit import lean_kernel
+
+HOPELESS = -1e6
+_RIM_WEIGHT = 1.8
+
+# One piece lowers a spare count by at most this much, so the pairs' table has this much around it.
+_MARGIN = 12
+
+
+@dataclass(frozen=True)
+class Odds:
+    table: Floats
+    counters: Ints
+    """At the start."""
+    costs: Ints
+    """By role and label, how a connection lowers each counter."""
+
+
+def label_odds(pieces: BeamTables, rim: int, slots: int) -> Odds | None:
+    """The terms for a board with so many rim edges; None if the counts already rule it out."""
+    mates, labels = pieces.mates, len(pieces.mates)
+    counts = np.bincount(pieces.labels[::2].ravel(), minlength=labels)
+    promised = np.zeros(labels, np.int64)
+    if pieces.border is not None:
+        promised[pieces.border] = rim
+    spare, free_rim = counts - promised, rim - promised.sum()
+    if spare.min() < 0 or np.abs(spare - spare[mates]).max() > free_rim:
+        return None
+    weight = math.log(_RIM_WEIGHT) if free_rim else HOPELESS
+    plain = mates == np.arange(labels)
+
+    # A label's own counter has a row for each n, and a column for each n - m. Knobs and sockets
+    # keep to the last column, which holds ln n! alone.
+    rows, pitch = int(counts.max()) + 1, slots + int(promised.sum()) + 2
+    singles = np.full(pitch + rows, HOPELESS)
+    _fill_singles(singles, pitch, weight)
+    own = singles[pitch + np.arange(rows)[:, None] - np.arange(pitch)]
+    own[:, -1] = 0.0
+    own += _log_factorials(rows)[:, None]
+    counters = (counts * pitch + np.where(plain, promised, pitch - 1)).tolist()
+    lay = np.eye(labels, 2 * labels + 2, dtype=np.int64) * pitch
+    promise = -np.eye(*lay.shape, dtype=np.int64) * plain[:, None]
+
+    # A pair's counter has a row for the knob's m, and a column for the socket's less that.
+    skew = free_rim + _MARGIN
+    pairs = np.full((_MARGIN + rows, 0 if plain.all() else 2 * skew + 1), HOPELESS)
+    _fill_pairs(pairs, weight)
+    spend = np.zeros_like(lay)
+    for label in np.flatnonzero(np.arange(labels) < mates):
+        mate = mates[label]
+        spend[label, len(counters)], spend[mate, len(counters)] = pairs.shape[1] - 1, 1
+        row, column = _MARGIN + spare[label], skew + spare[mate] - spare[label]
+        counters.append(own.size + row * pairs.shape[1] + column)
+
+    # The kernel takes counters two at a time. An extra one stays at ln 0! + ln g(0), which is 0.
+    counters += [0] * (len(counters) % 2)
+    costs = np.empty((3, *lay.shape), np.int32)
+    costs[MATCHES] = lay - promise
+    costs[OPENS] = lay + promise + spend + spend[mates]
+    costs[RIM] = lay + spend if free_rim else costs[MATCHES]
+    table = np.concatenate((own.ravel(), pairs.ravel())).astype(np.float32)
+    return Odds(table, np.array(counters, np.int32), costs[..., : len(counters)])
+
+
+def shape_odds(tilings: Floats, ahead: Ints, *, bordered: bool) -> Floats:
+    """The part of the score that depends on the shape alone."""
+    rim, joins = ahead[:, RIM] * (not bordered), ahead[:, OPENS]
+    factorials = _log_factorials(ahead.max() + 1)
+    score: Floats = tilings + factorials[rim] + factorials[joins] - rim * math.log(_RIM_WEIGHT)
+    return score.astype(np.float32)
+
+
+def _log_factorials(count: int) -> Floats:
+    return np.cumsum(np.log(np.maximum(np.arange(count), 1)))
+
+
+@lean_kernel
+def _fill_singles(g: Floats, zero: int, weight: float) -> None:
+    """m g(m) = z g(m - 1) + 2 g(m - 2), in logs."""
+    g[zero] = 0.0
+    for m in range(zero + 1, len(g)):
+        g[m] = np.logaddexp(weight + g[m - 1], math.log(2) + g[m - 2]) - math.log(m - zero)
+
+
+@lean_kernel
+def _fill_pairs(g: Floats, weight: float) -> None:
+    """u g(u, v) = z g(u - 1, v) + 2 g(u - 1, v - 1), in logs."""
+    skew = g.shape[1] // 2
+    for column in range(skew, g.shape[1] - _MARGIN):
+        v = column - skew
+        g[_MARGIN, column] = v * weight - math.lgamma(v + 1)
+    for u in range(_MARGIN + 1, len(g)):
+        for column in range(_MARGIN, g.shape[1] - _MARGIN):
+            both = np.logaddexp(weight + g[u - 1, column + 1], math.log(2) + g[u - 1, column])
+            g[u, column] = both - math.log(u - _MARGIN)

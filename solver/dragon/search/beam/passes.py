@@ -1,0 +1,108 @@
+"""Pass after pass of the beam, each wider than the last and steered by what that one saw."""
+
+import math
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tabletop.puzzles.snap.components.tiles import Placement
+from tabletop.puzzles.snap.rules.puzzle import Layout, Puzzle
+from tabletop.solver.dragon.search.beam.one_pass import BeamPass, Terrain
+from tabletop.solver.dragon.search.beam.shapes import build_shapes
+from tabletop.solver.dragon.search.beam.steering import LAST_TILES, first_guess, steer
+from tabletop.solver.dragon.search.beam.tables import BeamTables, encode_pieces
+
+# Tuned on `dense` sets, by the states that reach 34 of 36 tiles for the work done.
+_FIRST_WIDTH, _GROWTH, _NARROWEST = 256, 2, 128
+_ENDGAME, _TAPER = 12, 1.1
+"""The last tiles get the full width; before them, each level is narrower by the taper."""
+_NOISE = 0.15
+"""On each tile's bonus, so that seeds and lanes differ. The narrow first passes get more."""
+_GRAPHS = ((0, 2, 40), (2_000, 4, 400), (8_000, 6, 2_000))
+"""From which width on each graph pays for itself, its slack, and its most shapes a level."""
+_MOST_SHAPES = 150_000
+_SMALL_BOARD, _BAND, _LAST_BAND = 120, 4, 8
+
+
+class Beam:
+    """A resumable search for one layout. Beams of different `lane` take different ways."""
+
+    def __init__(self, puzzle: Puzzle, seed: int, lane: int, memory: int) -> None:
+        self._puzzle, self._mirrored, self._memory = puzzle, (seed + lane) % 2, memory
+        self._random = np.random.default_rng([seed % 2**64, lane])
+        self._terrains: dict[tuple[int, int], Terrain | None] = {}
+        self._sweep: BeamPass | None = None
+        self._fullest: tuple[Placement, ...] = ()
+
+    def fullest(self) -> Layout:
+        """The fullest layout so far."""
+        if self._sweep and len(self._sweep.sizes) > len(self._fullest):
+            self._fullest = self._sweep.placements(self._puzzle.width)
+        return Layout(self._puzzle.width, self._puzzle.height, self._fullest)
+
+    def steps(self) -> Iterator[int]:
+        """Search a level at a time, giving the work done. Ends when solved, or out of ideas."""
+        pieces = encode_pieces(self._puzzle)
+        if pieces is None:
+            return
+        tiles = len(pieces.tiles)
+        chances = first_guess(tiles)
+        width, least_graph, number = float(_FIRST_WIDTH), 0, 0
+        while least_graph < len(_GRAPHS):
+            graph = max(least_graph, sum(width >= start for start, _, _ in _GRAPHS) - 1)
+            terrain = self._terrain(pieces, graph, (number + self._mirrored) % 2)
+            if terrain is None:
+                return
+            while terrain.bytes_needed(_widths(width, tiles)) > self._memory and width > 2:
+                width /= _GROWTH
+            widths = _widths(width, tiles)
+            shifts = self._random.normal(0, max(_NOISE, _FIRST_WIDTH / width), tiles)
+            sweep = self._sweep = BeamPass(terrain, widths, steer(pieces, chances, shifts))
+            while len(sweep.sizes) < tiles and (count := sweep.step()):
+                if len(sweep.sizes) == tiles - LAST_TILES:
+                    chances = sweep.chances_unlaid()
+                yield count
+            if len(self.fullest().placements) == tiles:
+                return
+            if all(size < room for size, room in zip(sweep.sizes, widths, strict=False)):
+                least_graph = graph + 1  # Nothing was cut, so a wider pass would find no more.
+            width, number = width * _GROWTH, number + 1
+            self._sweep = None
+            del sweep
+
+    def _terrain(self, pieces: BeamTables, graph: int, mirrored: int) -> Terrain | None:
+        if (graph, mirrored) not in self._terrains:
+            puzzle, (_, slack, most) = self._puzzle, _GRAPHS[graph]
+            order = _fill_order(puzzle.width, puzzle.height)
+            shapes = build_shapes(
+                order[:, ::-1] if mirrored else order,
+                [(given.x, given.y, given.rotation % 180 > 0) for given in puzzle.given],
+                turning=puzzle.rotate,
+                slack=slack,
+                most=min(most, _MOST_SHAPES // len(puzzle.tiles)),
+            )
+            self._terrains[graph, mirrored] = shapes and Terrain.of(pieces, shapes)
+        return self._terrains[graph, mirrored]
+
+
+def _fill_order(width: int, height: int) -> NDArray[Any]:
+    """A growing square on a small board. A large one goes in bands, and ends in a corner."""
+    y, x = np.indices((height, width))
+    order: NDArray[Any]
+    if width > height:
+        order = _fill_order(height, width).T
+    elif width * height <= _SMALL_BOARD or width <= _LAST_BAND:
+        shell = np.maximum(x, y)
+        order = 2 * height * shell + np.where(y < shell, y, height + x)
+    else:
+        band = np.where(y < height - _LAST_BAND, y // _BAND, height)
+        order = (band * width + x) * height + y
+    return order
+
+
+def _widths(width: float, tiles: int) -> list[int]:
+    floor = min(width, max(_NARROWEST, width / 32))
+    tapered = (width * _TAPER ** min(0, _ENDGAME - left) for left in range(tiles, 0, -1))
+    return [math.ceil(max(floor, level)) for level in tapered]

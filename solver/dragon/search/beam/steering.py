@@ -1,0 +1,61 @@
+"""Bonuses for laying some tiles early, so that the ending is left with tiles that go together.
+
+They rest on a guess at each tile's chance to be among the last, which each pass makes for the next.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tabletop.solver.dragon.search.beam.tables import BeamTables
+from tabletop.solver.runtime.arrays import Floats
+
+LAST_TILES = 15
+"""How many tiles count as the last."""
+
+# Tuned on `dense` sets, by the states that reach 34 of 36 tiles for the work done.
+_PER_LONG_SIDE, _PER_REPEAT, _SMOOTHING, _DOUBT = 0.55, 0.06, 0.3, 0.05
+
+
+class Steering(NamedTuple):
+    lasting: Floats
+    """By tile. It makes up for what the counts of labels cannot see."""
+    fading: Floats
+    """By tile. It spends the labels that the ending will have few of."""
+    fades: Floats
+    """By level, how much `fading` counts."""
+
+
+def first_guess(tiles: int) -> Floats:
+    return np.full(tiles, min(1, LAST_TILES / tiles))
+
+
+def steer(pieces: BeamTables, chances: Floats, noise: Floats) -> Steering:
+    """The bonuses for tiles with these chances to be left. `noise` shifts each tile's bonus."""
+    labels, tiles = pieces.labels[::2], len(chances)
+    chances = (1 - _DOUBT) * chances + _DOUBT * first_guess(tiles)
+    left = np.bincount(labels.ravel(), np.repeat(chances, 6), len(pieces.mates))
+    fading = noise - np.log(2 + left)[labels].sum(axis=1)
+    # Counting labels supposes that a tile could join itself, which flatters one that repeats them.
+    repeats = (labels[:, :, None] == pieces.mates[labels][:, None, :]).sum(axis=(1, 2)) / 2
+    lasting = _PER_REPEAT * repeats - _PER_LONG_SIDE * _long_side_luck(pieces, chances, left)
+    # A large board needs less: there the bonuses would use up what the frontier still wants.
+    to_go = np.arange(tiles, 0, -1)
+    fades = np.minimum(2.5 * (np.maximum(to_go - 10, 0) / 26) ** 2, max(0.5, 90 / tiles))
+    return Steering((lasting - lasting.mean()) * min(1, 50 / tiles), fading - fading.mean(), fades)
+
+
+def _long_side_luck(pieces: BeamTables, chances: Floats, left: NDArray[Any]) -> Floats:
+    """For each tile, the log of how many more long sides fit its own than the labels suggest."""
+    first, second = pieces.labels[:, 0], pieces.labels[:, 1]
+    weights, kinds = np.repeat(chances, 2), len(left)
+    shown = first * kinds + second
+    wanted = pieces.mates[second] * kinds + pieces.mates[first]
+    own = weights * ((wanted == shown) * 1 + (wanted == shown.reshape(-1, 2)[:, ::-1].ravel()))
+    found = np.bincount(shown, weights, kinds**2)[wanted] - own
+    expected = np.outer(left, left).ravel() * weights.sum() / left.sum() ** 2
+    cushion = _SMOOTHING * max(expected.mean(), 1)
+    luck = np.log((np.maximum(found, 0) + cushion) / (expected[wanted] + cushion))
+    total: Floats = luck.reshape(-1, 2).sum(axis=1)
+    return total

@@ -1,0 +1,1 @@
+"""Backtracking that may leave some joins unmatched."""

@@ -1,0 +1,1 @@
+"""Playing the table games: advice, bots, sessions and simulations."""

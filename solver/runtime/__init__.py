@@ -1,0 +1,1 @@
+"""What every job runs on: budgets, clocks, threads, compiled kernels and CP-SAT."""

@@ -1,0 +1,1 @@
+"""A course as the arrays that the search and the advice read."""

@@ -1,0 +1,1 @@
+"""Advice and bots for SnapShots."""
