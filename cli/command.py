@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from tabletop.puzzles.errors import InputError
+from tabletop.puzzles import InputError
 
 # Readers report a missing file themselves; these types mark the role and complete file names.
 INPUT_FILE = click.Path(allow_dash=True, readable=False)

@@ -5,11 +5,12 @@ import os
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from importlib import import_module
 from typing import Any, NoReturn
 
 import click
 
+from tabletop.cli.dragon.group import dragon_group
+from tabletop.cli.game.group import game_group
 from tabletop.cli.output import (
     EXIT_CLOSED_PIPE,
     EXIT_CODES,
@@ -17,27 +18,9 @@ from tabletop.cli.output import (
     say_error,
     say_stopped,
 )
-from tabletop.puzzles.errors import InputError, unknown
-
-
-class LazyGroup(click.Group):
-    """Loads a command only when it is asked for: `<name>_command` in `cli/<group>/<name>.py`."""
-
-    def __init__(self, name: str, names: Sequence[str], **options: Any) -> None:
-        super().__init__(name, **options)
-        self._names = list(names)
-
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return self._names
-
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in self._names:
-            if ctx.resilient_parsing:
-                return None
-            ctx.fail(unknown("command", cmd_name, self._names))
-        module = import_module(f"tabletop.cli.{self.name}.{cmd_name}")
-        command: click.Command = getattr(module, f"{cmd_name}_command")
-        return command
+from tabletop.cli.sled.group import sled_group
+from tabletop.cli.trip.group import trip_group
+from tabletop.puzzles import InputError, __version__
 
 
 class Program(click.Group):
@@ -123,30 +106,10 @@ main = Program(
     epilog="Example: tabletop dragon solve my.tiles --svg answer.svg",
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     commands=[
-        LazyGroup(
-            "dragon",
-            ["solve", "check", "show", "count", "hint", "repair", "generate"],
-            help="Dragon King and square edge-matching puzzles.",
-            epilog="Example: tabletop dragon solve my.tiles",
-        ),
-        LazyGroup(
-            "trip",
-            ["route", "plan", "map"],
-            help="Shortest itineraries for SnapShots Across America.",
-            epilog="Example: tabletop trip route --from CA --visit NY --ticket 'train 3'",
-        ),
-        LazyGroup(
-            "sled",
-            ["plan", "course"],
-            help="Best card sequences for Snow Tails.",
-            epilog="Example: tabletop sled plan nutcracker --shuffle 7",
-        ),
-        LazyGroup(
-            "game",
-            ["check", "moves", "show", "tally", "advise", "play", "simulate", "cases", "conform"],
-            help="The referee of all five table games.",
-            epilog="Example: tabletop game check game.json",
-        ),
+        dragon_group,
+        trip_group,
+        sled_group,
+        game_group,
     ],
 )
-click.version_option(package_name="tabletop-solver")(main)
+click.version_option(__version__)(main)

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
-from tabletop.puzzles.pictures.text import Terminal, printable
+from tabletop.puzzles.front_end import Terminal, printable
 
 if TYPE_CHECKING:
     from rich.text import Text

@@ -4,7 +4,7 @@ import functools
 import os
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, wait
 from contextlib import contextmanager, suppress
 from dataclasses import replace
@@ -13,17 +13,29 @@ from typing import Any, NoReturn, TypeVar
 
 import click
 
-from tabletop.cli.output import EXIT_CODES, EXIT_INTERRUPTED, say_stopped
-from tabletop.puzzles.files import discard_drafts
-from tabletop.puzzles.pictures.text import printable
-from tabletop.solver.result import Result
-from tabletop.solver.settings import Settings
+from tabletop.cli.command import OUTPUT_FILE
+from tabletop.cli.output import (
+    EXIT_CODES,
+    EXIT_INTERRUPTED,
+    say,
+    say_aside,
+    say_error,
+    say_json,
+    say_stopped,
+)
+from tabletop.puzzles import InputError
+from tabletop.puzzles.front_end import discard_drafts, printable, quoted, write_bytes, write_text
+from tabletop.solver import Result, Settings
 
 T = TypeVar("T")
 Callback = Callable[..., int]
 
 _GRACE_SECONDS = 0.6
 _TICK_SECONDS = 0.1
+_VERIFIED = {
+    True: "Verified: the other engine proves the same.",
+    False: "Not verified: the other engine could not prove it here, in the time that was left.",
+}
 
 
 def solver_options(time_limit: float | None = 60.0) -> Callable[[Callback], Callback]:
@@ -46,10 +58,33 @@ def solver_options(time_limit: float | None = 60.0) -> Callable[[Callback], Call
         )
         @click.option("--workers", type=int, metavar="N", help="Threads (default: all cores).")
         @click.option("--seed", type=int, default=0, metavar="N", help="Seed (default: 0).")
+        @click.option("--verify", is_flag=True, help="Have the other engine prove it too.")
+        @click.option(
+            "--export-model",
+            type=OUTPUT_FILE,
+            metavar="FILE",
+            help="Write the CP-SAT model, as .txt or .pb.",
+        )
+        @click.option("--solver-log", is_flag=True, help="Use CP-SAT, with its log on stderr.")
+        @click.option(
+            "--solver-param",
+            multiple=True,
+            metavar="NAME=VALUE",
+            help="Use CP-SAT, with this parameter. May be repeated.",
+        )
         @functools.wraps(callback)
         def with_settings(**arguments: Any) -> int:
-            own = {key: arguments.pop(key) for key in ("engine", "time_limit", "workers", "seed")}
-            return callback(settings=Settings(**own, stop=Event()), **arguments)
+            model_file = arguments.pop("export_model") or "-"
+            if not model_file.lower().endswith((".txt", ".pbtxt", ".pb")) and model_file != "-":
+                raise InputError("a model's file must end in .txt or .pb", model_file)
+            plain = ("engine", "time_limit", "workers", "seed", "verify")
+            settings = Settings(
+                **{key: arguments.pop(key) for key in plain},
+                solver_log=_log_line if arguments.pop("solver_log") else None,
+                solver_parameters=_parameters(arguments.pop("solver_param")) or None,
+                stop=Event(),
+            )
+            return callback(settings=settings, **arguments)
 
         return with_settings
 
@@ -88,12 +123,43 @@ def run_solver(job: Callable[[Settings], T], settings: Settings, *, as_json: boo
     return outcome.result()
 
 
+def deliver(
+    result: Result[Any],
+    settings: Settings,
+    *,
+    say_it: Callable[[], None],
+    as_json: bool,
+    files: Sequence[tuple[str | None, Callable[[], str | bytes]]] = (),
+    fields: Mapping[str, Any] | None = None,
+) -> int:
+    """Save the files that were asked for, give the answer, and return the exit code.
+
+    A full disk must not lose a long search, so the answer is given even when a file fails.
+    `fields` are those of the JSON that only the command knows, such as notes on reading a file.
+    """
+    model_file = click.get_current_context().params.get("export_model")
+    failures = []
+    for path, content in [*files, (model_file, lambda: _model_file(result, model_file or ""))]:
+        try:
+            if path:
+                made = content()
+                write_text(path, made) if isinstance(made, str) else write_bytes(path, made)
+        except InputError as error:
+            failures.append(str(error if error.source else InputError(error.cause, path or "")))
+    if as_json:
+        failure = {"status": "error", "reason": failures[0]} if failures else {}
+        say_json(result.to_json() | dict(fields or {}) | failure)
+    else:
+        say_it()
+        if result.verified is not None:
+            say(_VERIFIED[result.verified])
+    for reason in failures:
+        say_error(reason, as_json=False)
+    return EXIT_CODES["error"] if failures else exit_code(result, settings)
+
+
 def result_fields(result: Result[Any]) -> dict[str, Any]:
-    """The JSON fields that every solver gives."""
-    fields = {"status": result.status.value, "engine": result.engine}
-    figures = {"seconds": round(result.seconds, 6), "work": result.work}
-    bound = {} if result.bound is None else {"bound": result.bound}
-    return fields | figures | bound | ({"reason": result.reason} if result.reason else {})
+    return result.to_json()
 
 
 def exit_code(result: Result[Any], settings: Settings) -> int:
@@ -136,3 +202,23 @@ def _abandon(as_json: bool) -> NoReturn:
         sys.stdout.flush()
     discard_drafts()
     os._exit(EXIT_INTERRUPTED)
+
+
+def _model_file(result: Result[Any], path: str) -> bytes:
+    from tabletop.solver.modeling import model_bytes
+
+    return model_bytes(result.to_model(), path)
+
+
+def _log_line(text: str) -> None:
+    say_aside(*(text.splitlines() or [""]))
+
+
+def _parameters(words: Sequence[str]) -> dict[str, str]:
+    parameters = {}
+    for word in words:
+        name, equals, value = word.partition("=")
+        if not equals:
+            raise InputError(f"--solver-param takes NAME=VALUE, not {quoted(word)}")
+        parameters[name.strip()] = value.strip()
+    return parameters

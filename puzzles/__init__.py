@@ -7,6 +7,7 @@ from tabletop.puzzles.game import Game, Outcome, State, View
 from tabletop.puzzles.positions import parse_position, read_position
 from tabletop.puzzles.records import Record, Verdict, check_record, parse_record, read_record
 from tabletop.puzzles.tally import Tally, tally_records
+from tabletop.puzzles.version import __version__
 
 __all__ = [
     "GAME_NAMES",
@@ -19,6 +20,7 @@ __all__ = [
     "Tally",
     "Verdict",
     "View",
+    "__version__",
     "check_record",
     "deal",
     "game_named",

@@ -46,6 +46,12 @@ def write_text(path: FilePath, text: str) -> None:
         file.write(text)
 
 
+def write_bytes(path: FilePath, content: bytes) -> None:
+    """Write a whole binary file atomically."""
+    with atomic_writer(path) as file:
+        file.buffer.write(content)
+
+
 def discard_drafts() -> None:
     """Remove unfinished files, for a process that must end without unwinding its threads."""
     for draft in list(_drafts):

@@ -13,12 +13,14 @@ PUBLIC_MODULES = [
     f"tabletop.{name}"
     for name in [
         "puzzles",
+        "puzzles.front_end",
         "puzzles.snap",
         "puzzles.snapshots",
         "puzzles.snow_tails",
         "puzzles.testing",
         "puzzles.testing.strategies",
         "solver",
+        "solver.modeling",
         "solver.dragon",
         "solver.dragon.model",
         "solver.trip",
@@ -43,6 +45,7 @@ HANDED_OUT = [
     "Hint",
     "Itinerary",
     "Plan",
+    "Progress",
     "Race",
     "RacePlan",
     "Reading",
@@ -90,7 +93,9 @@ def commands(command=main, name="tabletop"):
 def signature(function):
     """Without annotations, whose spelling varies with the version of Python."""
     parameters = inspect.signature(function).parameters.values()
-    return str(inspect.Signature([p.replace(annotation=p.empty) for p in parameters]))
+    return str(
+        inspect.Signature([p.replace(annotation=p.empty) for p in parameters if p.name[0] != "_"])
+    )
 
 
 def members(kind):

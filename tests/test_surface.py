@@ -32,7 +32,11 @@ def test_every_help_has_an_example(name):
 
 
 def test_help_and_the_packages_load_no_heavy_library():
-    light = [name for name in surface.PUBLIC_MODULES if not name.endswith(("model", "strategies"))]
+    light = [
+        name
+        for name in surface.PUBLIC_MODULES
+        if not name.endswith(("model", "modeling", "strategies"))
+    ]
     program = (
         f"import sys, {', '.join(light)}\n"
         "from tests.surface import commands\n"

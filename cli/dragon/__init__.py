@@ -1,1 +1,1 @@
-"""`tabletop dragon`, and the pictures of tiles."""
+"""`tabletop dragon`."""

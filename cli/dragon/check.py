@@ -13,7 +13,7 @@ from tabletop.cli.dragon.options import (
     say_reading,
 )
 from tabletop.cli.output import EXIT_CODES, say, say_json, show, terminal
-from tabletop.puzzles.words import counted
+from tabletop.puzzles.front_end import counted
 
 
 @command("check", "dragon check my.tiles answer.json", "dragon check my.tiles so-far.txt --partial")

@@ -19,11 +19,9 @@ from tabletop.cli.dragon.options import (
 )
 from tabletop.cli.output import say, say_aside, say_json
 from tabletop.cli.solving import effort, exit_code, result_fields, run_solver, solver_options
-from tabletop.puzzles.errors import InputError
-from tabletop.puzzles.files import atomic_writer
-from tabletop.puzzles.words import counted
-from tabletop.solver.result import Result, Status
-from tabletop.solver.settings import Settings
+from tabletop.puzzles import InputError
+from tabletop.puzzles.front_end import atomic_writer, counted
+from tabletop.solver import Result, Settings, Status
 
 if TYPE_CHECKING:
     from tabletop.puzzles.snap.rules.puzzle import Layout, Puzzle

@@ -8,9 +8,8 @@ from tabletop.cli.command import OUTPUT_FILE, command, json_option
 from tabletop.cli.dragon.options import puzzle_in_words, save_layout
 from tabletop.cli.output import say, say_json, show, terminal
 from tabletop.cli.solving import effort, exit_code, result_fields, run_solver, solver_options
-from tabletop.puzzles.files import write_text
-from tabletop.puzzles.words import counted
-from tabletop.solver.settings import Settings
+from tabletop.puzzles.front_end import counted, write_text
+from tabletop.solver import Settings
 
 if TYPE_CHECKING:
     from tabletop.puzzles.snap.rules.puzzle import Puzzle

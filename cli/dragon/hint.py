@@ -14,9 +14,8 @@ from tabletop.cli.dragon.options import (
 )
 from tabletop.cli.output import say, say_json, show, terminal
 from tabletop.cli.solving import effort, exit_code, result_fields, run_solver, solver_options
-from tabletop.puzzles.words import counted
-from tabletop.solver.result import Result, Status
-from tabletop.solver.settings import Settings
+from tabletop.puzzles.front_end import counted
+from tabletop.solver import Result, Settings, Status
 
 if TYPE_CHECKING:
     from tabletop.puzzles.snap.components.tiles import Placement

@@ -10,9 +10,8 @@ import click
 
 from tabletop.cli.command import INPUT_FILE
 from tabletop.cli.output import say
-from tabletop.puzzles.errors import InputError
-from tabletop.puzzles.files import write_text
-from tabletop.puzzles.words import counted
+from tabletop.puzzles import InputError
+from tabletop.puzzles.front_end import counted, write_text
 
 if TYPE_CHECKING:
     from tabletop.puzzles.snap.formats.tile_set import Overrides, Reading

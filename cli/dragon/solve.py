@@ -16,9 +16,8 @@ from tabletop.cli.dragon.options import (
 )
 from tabletop.cli.output import EXIT_CODES, say, say_error, say_json, show, terminal
 from tabletop.cli.solving import effort, exit_code, result_fields, run_solver, solver_options
-from tabletop.puzzles.errors import InputError
-from tabletop.solver.result import Result, Status
-from tabletop.solver.settings import Settings
+from tabletop.puzzles import InputError
+from tabletop.solver import Result, Settings, Status
 
 if TYPE_CHECKING:
     from tabletop.puzzles.snap.formats.tile_set import Reading

@@ -8,7 +8,7 @@ import click
 from tabletop.cli.command import command, json_option
 from tabletop.cli.game.new_games import GAME
 from tabletop.cli.output import EXIT_INTERRUPTED, say_aside
-from tabletop.puzzles.words import counted
+from tabletop.puzzles.front_end import counted
 
 
 @command("cases", "game cases snap > snap.jsonl", "game cases snow-tails --count 50 --seed 7")

@@ -6,7 +6,7 @@ import click
 
 from tabletop.cli.command import INPUT_FILE, command, json_option
 from tabletop.cli.output import EXIT_CODES, say, say_aside, say_json
-from tabletop.puzzles.errors import InputError
+from tabletop.puzzles import InputError
 
 
 @command("check", "game check game.json", "game check records/*.json --json")
@@ -46,8 +46,8 @@ def _check_or_report(file: str, *, explain: bool, as_json: bool) -> dict[str, An
 
 def _check(file: str, *, explain: bool, as_json: bool) -> dict[str, Any]:
     from tabletop.cli.game.verdicts import event_lines, fault_line, standing
+    from tabletop.puzzles.front_end import counted
     from tabletop.puzzles.records import check_record, read_record
-    from tabletop.puzzles.words import counted
 
     record = read_record(file)
     verdict = check_record(record)

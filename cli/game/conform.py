@@ -12,9 +12,8 @@ from tabletop.cli.command import OUTPUT_FILE, check_output, command, json_option
 from tabletop.cli.game.new_games import GAME
 from tabletop.cli.output import EXIT_CODES, EXIT_INTERRUPTED, say, say_aside, say_json
 from tabletop.cli.solving import run_solver
-from tabletop.puzzles.files import write_text
-from tabletop.puzzles.words import counted
-from tabletop.solver.settings import Settings
+from tabletop.puzzles.front_end import counted, write_text
+from tabletop.solver import Settings
 
 if TYPE_CHECKING:
     from tabletop.puzzles.records import Record

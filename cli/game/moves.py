@@ -12,9 +12,9 @@ from tabletop.cli.output import say, say_json
 def moves_command(file: str, as_json: bool) -> int:
     """List every legal move at the end of a record, each once."""
     from tabletop.cli.game.verdicts import refuse, standing
+    from tabletop.puzzles.front_end import counted
     from tabletop.puzzles.records import check_record, read_record
     from tabletop.puzzles.typed_json import to_plain
-    from tabletop.puzzles.words import counted
 
     record = read_record(file)
     verdict = check_record(record)

@@ -14,10 +14,10 @@ import click
 
 from tabletop.cli.command import INPUT_FILE
 from tabletop.cli.solving import Callback
-from tabletop.puzzles.catalog import GAME_NAMES
-from tabletop.puzzles.errors import InputError, quoted
+from tabletop.puzzles import GAME_NAMES, InputError
+from tabletop.puzzles.front_end import as_typed, quoted
 from tabletop.puzzles.limits import MAX_MOVES
-from tabletop.puzzles.text import as_typed, read_document
+from tabletop.puzzles.text import read_document
 
 GAME = click.Choice(GAME_NAMES, case_sensitive=False)
 

@@ -13,7 +13,7 @@ import click
 from tabletop.cli.command import INPUT_FILE, OUTPUT_FILE, check_output, command, json_option
 from tabletop.cli.game.new_games import GAME, NewGame, max_moves_option, names_in, new_game_options
 from tabletop.cli.output import EXIT_INTERRUPTED, say, say_json
-from tabletop.puzzles.errors import InputError
+from tabletop.puzzles import InputError
 
 if TYPE_CHECKING:
     from tabletop.puzzles.records import Record

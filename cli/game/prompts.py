@@ -7,12 +7,11 @@ from typing import Any
 
 from tabletop.cli.game.suggestions import say_suggestions
 from tabletop.cli.output import say, say_table, show, terminal
-from tabletop.puzzles.errors import IllegalMoveError, InputError
+from tabletop.puzzles import IllegalMoveError, InputError
+from tabletop.puzzles.front_end import as_typed, counted, printable
 from tabletop.puzzles.game import State
 from tabletop.puzzles.limits import MAX_LINE_LENGTH
-from tabletop.puzzles.pictures.text import printable
-from tabletop.puzzles.text import as_typed, parse_integer
-from tabletop.puzzles.words import counted
+from tabletop.puzzles.text import parse_integer
 from tabletop.solver.play.advice import advise
 
 _SHORT_LIST = 12

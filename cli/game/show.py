@@ -6,8 +6,8 @@ import click
 
 from tabletop.cli.command import INPUT_FILE, command, json_option, svg_option
 from tabletop.cli.output import EXIT_CODES, say, say_json, show, terminal
-from tabletop.puzzles.errors import InputError
-from tabletop.puzzles.files import write_text
+from tabletop.puzzles import InputError
+from tabletop.puzzles.front_end import write_text
 
 
 @command("show", "game show game.json --after 12 --svg table.svg")
@@ -23,8 +23,8 @@ from tabletop.puzzles.files import write_text
 def show_command(file: str, after: int | None, svg: str | None, as_json: bool) -> int:
     """Draw a game with every hand open; an illegal one as it was before the fault."""
     from tabletop.cli.game.verdicts import event_lines, fault_line, refuse, standing
+    from tabletop.puzzles.front_end import counted
     from tabletop.puzzles.records import check_record, read_record
-    from tabletop.puzzles.words import counted
 
     record = read_record(file)
     if after is not None and after > len(record.moves):

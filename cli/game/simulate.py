@@ -11,8 +11,8 @@ from tabletop.cli.command import check_output, command, json_option
 from tabletop.cli.game.new_games import GAME, NewGame, max_moves_option, names_in, new_game_options
 from tabletop.cli.output import say, say_json, say_table
 from tabletop.cli.solving import exit_code, result_fields, run_solver
-from tabletop.puzzles.files import write_text
-from tabletop.solver.settings import Settings
+from tabletop.puzzles.front_end import write_text
+from tabletop.solver import Settings
 
 if TYPE_CHECKING:
     from tabletop.puzzles.records import Record
@@ -114,7 +114,7 @@ def _rate_fields(rate: "WinRate") -> dict[str, Any]:
 
 def _report(game: str, simulation: "Simulation", seed: int, max_moves: int) -> None:
     from tabletop.cli.game.verdicts import score_name
-    from tabletop.puzzles.words import counted
+    from tabletop.puzzles.front_end import counted
 
     endings = ", ".join(f"{count} {ending}" for ending, count in simulation.endings.items())
     games = counted(simulation.games, "game")

@@ -11,11 +11,10 @@ import click
 from tabletop.cli.game.prompts import MovePrompt, QuitRequest, UndoRequest, ask, at_terminal
 from tabletop.cli.game.verdicts import event_lines, standing
 from tabletop.cli.output import say, show, terminal
-from tabletop.puzzles.errors import InputError
-from tabletop.puzzles.files import write_text
+from tabletop.puzzles import InputError
+from tabletop.puzzles.front_end import counted, write_text
 from tabletop.puzzles.records import Record
 from tabletop.puzzles.text import parse_yes_no
-from tabletop.puzzles.words import counted
 from tabletop.solver.play.bots import bot_behind, bot_move, play_for_bot
 
 _GAMES_WITHOUT_HANDS = ("double-snap", "dragon-parade")

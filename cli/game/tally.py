@@ -4,7 +4,7 @@ import click
 
 from tabletop.cli.command import INPUT_FILE, command, json_option
 from tabletop.cli.output import EXIT_CODES, say, say_json, say_table
-from tabletop.puzzles.errors import IllegalMoveError, InputError
+from tabletop.puzzles import IllegalMoveError, InputError
 
 
 @command("tally", "game tally race-1.json race-2.json race-3.json")
@@ -13,9 +13,9 @@ from tabletop.puzzles.errors import IllegalMoveError, InputError
 def tally_command(files: tuple[str, ...], as_json: bool) -> int:
     """Add up a SnapShots match or a Snow Tails season, from its records in order."""
     from tabletop.cli.game.verdicts import refuse
+    from tabletop.puzzles.front_end import listed
     from tabletop.puzzles.records import check_record, read_record
     from tabletop.puzzles.tally import record_place, tally_records
-    from tabletop.puzzles.words import listed
 
     records = [read_record(file) for file in files]
     for file, record in zip(files, records, strict=True):

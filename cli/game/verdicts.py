@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from tabletop.cli.output import EXIT_CODES, say, say_json
+from tabletop.puzzles.front_end import listed
 from tabletop.puzzles.game import State
 from tabletop.puzzles.records import Verdict
-from tabletop.puzzles.words import by_player, listed
+from tabletop.puzzles.words import by_player
 
 _SCORE_NAMES = {"double-snap": "tiles left", "dragon-parade": "complete dragons"}
 

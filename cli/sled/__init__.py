@@ -1,3 +1,3 @@
-"""`tabletop sled`, and the pictures of courses."""
+"""`tabletop sled`."""
 
 TRACK_NOTE = "The built-in pieces and courses are a reconstruction, not checked against the box."

@@ -7,7 +7,7 @@ import click
 from tabletop.cli.command import INPUT_FILE, command, json_option, svg_option
 from tabletop.cli.output import say, say_json, say_table, show
 from tabletop.cli.sled import TRACK_NOTE
-from tabletop.puzzles.errors import InputError
+from tabletop.puzzles import InputError
 
 if TYPE_CHECKING:
     from tabletop.puzzles.snow_tails import Course

@@ -7,9 +7,9 @@ import click
 from tabletop.cli.command import INPUT_FILE, OUTPUT_FILE, command, json_option, svg_option
 from tabletop.cli.output import say, say_json
 from tabletop.cli.solving import exit_code, result_fields, run_solver, solver_options
-from tabletop.puzzles.errors import InputError
-from tabletop.puzzles.files import write_text
-from tabletop.solver.settings import Settings
+from tabletop.puzzles import InputError
+from tabletop.puzzles.front_end import write_text
+from tabletop.solver import Settings
 
 if TYPE_CHECKING:
     from tabletop.solver.sled import RacePlan

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from tabletop.cli.output import say, say_table, show
 from tabletop.cli.sled import TRACK_NOTE
 from tabletop.cli.solving import effort
+from tabletop.puzzles.front_end import counted
 from tabletop.puzzles.pictures.svg import Svg
 from tabletop.puzzles.snow_tails.components.cards import listed
 from tabletop.puzzles.snow_tails.pictures.display import TURNS_KEY
@@ -13,8 +14,7 @@ from tabletop.puzzles.snow_tails.pictures.svg import scene_drawing
 from tabletop.puzzles.snow_tails.pictures.terminal import scene_picture
 from tabletop.puzzles.snow_tails.rules.moves import WRECKING_DENTS
 from tabletop.puzzles.snow_tails.rules.wording import cards_played, mishaps
-from tabletop.puzzles.words import counted
-from tabletop.solver.result import Result, Status
+from tabletop.solver import Result, Status
 from tabletop.solver.sled import RacePlan
 
 _COLUMNS = ("turn", "hand", "play", "mat", "speed", "path", "to", "dents", "notes")

@@ -1,1 +1,1 @@
-"""`tabletop trip`, and the pictures of the map."""
+"""`tabletop trip`."""

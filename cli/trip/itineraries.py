@@ -8,9 +8,8 @@ import click
 from tabletop.cli.command import OUTPUT_FILE, json_option, svg_option
 from tabletop.cli.output import say, say_json, show
 from tabletop.cli.solving import effort, exit_code, result_fields, run_solver, solver_options
-from tabletop.puzzles.files import write_text
-from tabletop.solver.result import Result, Status
-from tabletop.solver.settings import Settings
+from tabletop.puzzles.front_end import write_text
+from tabletop.solver import Result, Settings, Status
 
 if TYPE_CHECKING:
     from tabletop.puzzles.pictures.svg import Svg
@@ -77,8 +76,8 @@ def _fields(itinerary: "Itinerary | None") -> dict[str, Any]:
 
 
 def _headline(result: "Result[Itinerary]") -> str:
+    from tabletop.puzzles.front_end import counted
     from tabletop.puzzles.snapshots.components.board import NAMES
-    from tabletop.puzzles.words import counted
 
     if result.answer is None:
         verdict = "Impossible" if result.status is Status.IMPOSSIBLE else "No answer"

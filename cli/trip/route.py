@@ -7,7 +7,8 @@ import click
 
 from tabletop.cli.command import INPUT_FILE, command
 from tabletop.cli.trip.itineraries import answer, trip_options
-from tabletop.puzzles.errors import InputError, quoted
+from tabletop.puzzles import InputError
+from tabletop.puzzles.front_end import quoted
 
 if TYPE_CHECKING:
     from tabletop.puzzles.snapshots import Card
@@ -41,9 +42,9 @@ def route_command(
     **how: Any,
 ) -> int:
     """The shortest trip with the cards at hand: those in the file CARDS, and any added."""
+    from tabletop.puzzles.front_end import counted
     from tabletop.puzzles.snapshots import Deck, read_deck
     from tabletop.puzzles.snapshots.components.card_lines import parse_ticket, parse_visit
-    from tabletop.puzzles.words import counted
     from tabletop.solver.trip import Trip
 
     deck = Deck(()) if cards is None else read_deck(cards)

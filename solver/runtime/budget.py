@@ -1,13 +1,16 @@
 """One run of a solver: its time, its work, and whether to stop."""
 
 import math
-from contextlib import suppress
+import weakref
+from collections.abc import Callable
+from dataclasses import replace
 from threading import Event, Lock
-from typing import TypeVar
+from typing import Any, TypeVar
 
+from tabletop.solver.progress import Progress
 from tabletop.solver.result import Result, Status
-from tabletop.solver.runtime.clock import compile_watchers, search_time
-from tabletop.solver.settings import Settings, available_cores
+from tabletop.solver.runtime.clock import Clock
+from tabletop.solver.settings import Engine, Settings, available_cores
 
 T = TypeVar("T")
 
@@ -15,6 +18,7 @@ MEMORY_BYTES = 800_000_000
 """What a search may hold in its tables. One that needs more stops with what it has."""
 
 _SECONDS_BETWEEN_REPORTS = 0.2
+_COMPILING = "compiling the search; only the first run needs this"
 
 
 class Budget:
@@ -24,18 +28,20 @@ class Budget:
         self.settings = settings
         self.workers = settings.workers or available_cores()
         self.work = 0
+        self.clock: Clock = parent.clock if parent else Clock(_announcer(self))
+        self.referee: Callable[[Any], None] | None = None
+        """Checks an answer before it is shown as the best so far."""
         self._parent = parent
-        self._started = search_time()
-        self._reported = self._started
+        self._is_aside = False
+        self._started = self._reported = self.clock.seconds
+        self._best: Any = None
+        self._bound: int | None = None
         self._cancelled = Event()
         self._lock = Lock()
-        if settings.progress:
-            with suppress(TypeError):  # Some built-in callables cannot be weakly held.
-                compile_watchers.add(settings.progress)
 
     @property
     def seconds(self) -> float:
-        return search_time() - self._started
+        return self.clock.seconds - self._started
 
     @property
     def seconds_left(self) -> float:
@@ -60,14 +66,15 @@ class Budget:
 
     def part(self, seconds: float | None = None, workers: int | None = None) -> "Budget":
         """A budget for one phase. It ends when this one does, and can be cancelled alone."""
-        settings = Settings(
-            engine=self.settings.engine,
-            time_limit=seconds,
-            workers=workers or self.workers,
-            seed=self.settings.seed,
-            progress=self.settings.progress,
-        )
-        return Budget(settings, self)
+        own = replace(self.settings, time_limit=seconds, workers=workers or self.workers, stop=None)
+        return Budget(own, self)
+
+    def aside(self, engine: Engine | None = None) -> "Budget":
+        """A part that works on another question, so that its answers are not the job's best."""
+        part = self.part()
+        part.settings = replace(part.settings, engine=engine or self.settings.engine)
+        part._is_aside = True
+        return part
 
     def cancel(self) -> None:
         self._cancelled.set()
@@ -83,16 +90,26 @@ class Budget:
         """Whether anyone is listening, and the last report was more than a moment ago."""
         if self._parent:
             return self._parent.report_due
-        waited = search_time() - self._reported
-        return self.settings.progress is not None and waited >= _SECONDS_BETWEEN_REPORTS
+        if not (self.settings.progress or self.settings.on_progress):
+            return False
+        return self.clock.seconds - self._reported >= _SECONDS_BETWEEN_REPORTS
 
-    def report(self, message: str) -> None:
-        """Pass on a line of progress, if one is due."""
+    def report(
+        self, message: str, *, best: Callable[[], Any] | None = None, bound: int | None = None
+    ) -> None:
+        """Pass on progress, if it is due. `best` is called only if someone wants the answer."""
+        if self._is_aside:
+            best = bound = None
         if self._parent:
-            self._parent.report(message)
-        elif self.settings.progress and self.report_due:
-            self._reported = search_time()
-            self.settings.progress(message)
+            self._parent.report(message, best=best, bound=bound)
+        elif self.report_due:
+            self._reported = self.clock.seconds
+            self._bound = self._bound if bound is None else bound
+            if best and self.settings.on_progress and (answer := best()) is not None:
+                if self.referee:
+                    self.referee(answer)
+                self._best = answer
+            self._tell(message)
 
     def result(
         self,
@@ -104,3 +121,21 @@ class Budget:
         reason: str = "",
     ) -> Result[T]:
         return Result(status, answer, engine, self.seconds, self.work, bound, reason)
+
+    def _tell(self, message: str) -> None:
+        if self.settings.progress:
+            self.settings.progress(message)
+        if self.settings.on_progress:
+            moment = Progress(message, self.seconds, self.work, self._best, self._bound)
+            self.settings.on_progress(moment)
+
+
+def _announcer(budget: Budget) -> Callable[[], None]:
+    """It holds the budget weakly, so that a finished job is freed at once and told nothing more."""
+    job = weakref.ref(budget)
+
+    def announce() -> None:
+        if running := job():
+            running._tell(_COMPILING)
+
+    return announce

@@ -4,6 +4,8 @@ import math
 from concurrent.futures import ThreadPoolExecutor, wait
 from typing import Any
 
+from tabletop.puzzles.errors import InputError, quoted, unknown
+from tabletop.puzzles.text import parse_yes_no
 from tabletop.solver.result import EngineError, Status
 from tabletop.solver.runtime.budget import Budget
 from tabletop.solver.runtime.clock import start_up
@@ -15,6 +17,7 @@ __all__ = ["cp_model", "run_model"]
 
 _POLL_SECONDS = 0.05
 _SEEDS = 2**31
+_DEFAULT_GAP = 1e-4
 
 
 def run_model(
@@ -37,11 +40,14 @@ def run_model(
     solver.parameters.catch_sigint_signal = False
     if math.isfinite(seconds := budget.seconds_left):
         solver.parameters.max_time_in_seconds = seconds
-    for name, value in parameters.items():
-        if isinstance(value, list):
-            getattr(solver.parameters, name).extend(value)
-        else:
-            setattr(solver.parameters, name, value)
+    if log := budget.settings.solver_log:
+        solver.parameters.log_search_progress = True
+        solver.log_callback = log
+    # Standard output is for the answer.
+    solver.parameters.log_to_stdout = False
+    own = dict(budget.settings.solver_parameters or {})
+    for name, value in (parameters | own).items():
+        set_parameter(solver, name, value)
 
     with ThreadPoolExecutor(1) as pool:
         solving = pool.submit(solver.solve, model, callback)
@@ -55,6 +61,8 @@ def run_model(
                 wait([solving], _POLL_SECONDS)
     status = solving.result()
     if status == cp_model.MODEL_INVALID:
+        if own and not model.validate():
+            raise InputError(f"CP-SAT refuses these parameters: {solver.solution_info()}")
         raise EngineError(f"CP-SAT refused the model: {model.validate() or solver.solution_info()}")
     budget.spend(solver.num_branches)
     statuses = {
@@ -63,4 +71,37 @@ def run_model(
         cp_model.INFEASIBLE: Status.IMPOSSIBLE,
         cp_model.UNKNOWN: Status.UNKNOWN,
     }
+    if status == cp_model.OPTIMAL and _stopped_at_a_gap(model, solver):
+        return Status.FEASIBLE, solver
     return statuses[status], solver
+
+
+def set_parameter(solver: cp_model.CpSolver, name: str, value: Any) -> None:
+    """Set a field of `SatParameters`. Text is read as that field's type, as typed in a command."""
+    fields = [n for n, kind in vars(type(solver.parameters)).items() if isinstance(kind, property)]
+    if name not in fields:
+        raise InputError(unknown("CP-SAT parameter", name, fields))
+    present = getattr(solver.parameters, name)
+    try:
+        if hasattr(present, "extend"):
+            present.extend(value.split(",") if isinstance(value, str) else value)
+        else:
+            typed = _as_type_of(present, value) if isinstance(value, str) else value
+            setattr(solver.parameters, name, typed)
+    except (KeyError, RuntimeError, TypeError, ValueError):
+        raise InputError(f"CP-SAT's parameter {name} cannot be {quoted(str(value))}") from None
+
+
+def _as_type_of(present: Any, text: str) -> Any:
+    if isinstance(present, bool):
+        return parse_yes_no(text, "a switch")
+    if choices := getattr(type(present), "__members__", None):
+        return choices[text.upper()]
+    return type(present)(text)
+
+
+def _stopped_at_a_gap(model: cp_model.CpModel, solver: cp_model.CpSolver) -> bool:
+    """CP-SAT also says OPTIMAL on meeting a gap limit, which a caller's parameters may set."""
+    return model.has_objective() and not math.isclose(
+        solver.objective_value, solver.best_objective_bound, rel_tol=0, abs_tol=_DEFAULT_GAP
+    )

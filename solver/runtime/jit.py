@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, TypeVar, cast
 
-from tabletop.solver.runtime.clock import compile_watchers, start_up
+from tabletop.solver.runtime.clock import announce_compilation, start_up
 
 with start_up:
     import numba
@@ -77,8 +77,7 @@ class _StopTheClock(event.Listener):  # type: ignore[misc]
 
 class _Announce(event.Listener):  # type: ignore[misc]
     def on_start(self, _event: object) -> None:
-        for watcher in list(compile_watchers):
-            watcher("compiling the search; only the first run needs this")
+        announce_compilation()
 
     def on_end(self, _event: object) -> None:
         pass

@@ -13,7 +13,7 @@ def run_together(jobs: Sequence[Callable[[], T]], budget: Budget) -> list[T]:
     """Run each job on its own thread. An error in one, or Ctrl-C, cancels `budget` for all."""
     if len(jobs) <= 1:
         return [job() for job in jobs]
-    with ThreadPoolExecutor(len(jobs)) as pool:
+    with ThreadPoolExecutor(len(jobs), initializer=budget.clock.join) as pool:
         try:
             futures = [pool.submit(job) for job in jobs]
             for future in wait(futures, return_when=FIRST_EXCEPTION).done:

@@ -36,7 +36,7 @@ def thread_workers(counter: TaskRunner, shift: Budget) -> Iterator[Workers]:
     """The counter must end when `shift` does, which is cancelled on leaving."""
     # One worker gets one task at a time, so that layouts are listed in the same order every run.
     capacity = 2 * shift.workers - 1
-    with ThreadPoolExecutor(shift.workers) as pool:
+    with ThreadPoolExecutor(shift.workers, initializer=shift.clock.join) as pool:
         try:
             yield Workers(
                 lambda task: pool.submit(counter.run, task), lambda: capacity, winds_up=True

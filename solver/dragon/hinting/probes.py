@@ -64,5 +64,5 @@ class _Ration(Budget):
     def report_due(self) -> bool:
         return False
 
-    def report(self, message: str) -> None:
+    def report(self, message: str, **_: object) -> None:
         pass

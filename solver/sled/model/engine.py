@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from tabletop.puzzles.snow_tails.components.pieces import RUN_OUT_ROWS
 from tabletop.puzzles.snow_tails.rules.race import Race
-from tabletop.solver.result import Result, Status
+from tabletop.solver.result import ModelTooLargeError, Result, Status
 from tabletop.solver.runtime.budget import Budget
-from tabletop.solver.sled.model.race_model import ENGINE, MAX_HORIZON, RaceModel, TooLargeError
+from tabletop.solver.sled.model.race_model import ENGINE, MAX_HORIZON, TOO_LARGE, RaceModel
 from tabletop.solver.sled.plan import Plan, why_impossible
 from tabletop.solver.sled.search.engine import plan_by_search
 from tabletop.solver.sled.tables.bounds import NEVER, TURN_COST, bound_for, build_bounds
@@ -21,7 +21,7 @@ def plan_by_cpsat(starts: Sequence[Race], max_dents: int, budget: Budget) -> Res
     course = starts[0].course
     steps = min(course.steps_to_go[race.sleds[0].space or 0] or 0 for race in starts)
     if steps > MAX_HORIZON * RUN_OUT_ROWS:
-        raise TooLargeError
+        raise ModelTooLargeError(TOO_LARGE)
     table = build_landings(course, starts[0].lead_place)
     bounds = build_bounds(table, max_dents, budget)
     if bounds is None:
@@ -33,7 +33,7 @@ def plan_by_cpsat(starts: Sequence[Race], max_dents: int, budget: Budget) -> Res
     while not budget.exhausted:
         try:
             result = _plan_of_exactly(horizon, starts, max_dents, budget)
-        except TooLargeError as error:
+        except ModelTooLargeError as error:
             if horizon == fewest:
                 raise
             return budget.result(Status.UNKNOWN, None, ENGINE, bound=horizon, reason=str(error))

@@ -8,7 +8,7 @@ from tabletop.puzzles.errors import InputError
 from tabletop.puzzles.snow_tails.components.cards import VALUES
 from tabletop.puzzles.snow_tails.rules.moves import WRECKING_DENTS
 from tabletop.puzzles.snow_tails.rules.race import Race
-from tabletop.solver.result import EngineError, Result, Status
+from tabletop.solver.result import EngineError, ModelTooLargeError, Result, Status
 from tabletop.solver.runtime.budget import Budget
 from tabletop.solver.runtime.cpsat import cp_model, run_model
 from tabletop.solver.settings import Settings
@@ -34,12 +34,7 @@ _PARAMETERS: dict[str, Any] = {
 }
 
 
-class TooLargeError(InputError):
-    def __init__(self) -> None:
-        super().__init__(
-            f"the CP-SAT model takes up to {MAX_HORIZON} turns and {MAX_RIDES:,} possible moves, "
-            "and this race needs more; use the search engine"
-        )
+TOO_LARGE = f"it takes up to {MAX_HORIZON} turns and {MAX_RIDES:,} possible moves"
 
 
 @dataclass(frozen=True)
@@ -177,7 +172,7 @@ def _check_starts(starts: Sequence[Race], max_dents: int) -> None:
 
 def _rides(starts: Sequence[Race], horizon: int, max_dents: int) -> list[list[Ride]]:
     if horizon > MAX_HORIZON:
-        raise TooLargeError
+        raise ModelTooLargeError(TOO_LARGE)
     table = build_landings(starts[0].course, starts[0].lead_place)
     bounds = build_bounds(table, max_dents, Budget(Settings(time_limit=None)))
     assert bounds is not None
@@ -185,5 +180,5 @@ def _rides(starts: Sequence[Race], horizon: int, max_dents: int) -> list[list[Ri
     for rides in rides_by_turn(starts, horizon, max_dents, table, bounds):
         turns.append(rides)
         if sum(map(len, turns)) > MAX_RIDES:
-            raise TooLargeError
+            raise ModelTooLargeError(TOO_LARGE)
     return turns

@@ -4,18 +4,12 @@ import math
 from abc import ABC, abstractmethod
 from typing import Any, ClassVar
 
-from tabletop.puzzles.errors import InputError
 from tabletop.puzzles.snapshots.rules.moves import Move
 from tabletop.solver.result import Result, Status
 from tabletop.solver.runtime.budget import Budget
 from tabletop.solver.runtime.cpsat import cp_model, run_model
 from tabletop.solver.settings import Settings
 from tabletop.solver.trip.trip import Itinerary, Trip, refereed
-
-
-class TooLargeError(InputError):
-    def __init__(self, what: str) -> None:
-        super().__init__(f"too large for the CP-SAT model: {what}; use the search engine")
 
 
 class TripModel(ABC):

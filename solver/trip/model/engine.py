@@ -1,9 +1,9 @@
 """CP-SAT as an engine of `solve`."""
 
-from tabletop.solver.result import EngineError, Status
+from tabletop.solver.result import EngineError, ModelTooLargeError, Status
 from tabletop.solver.runtime.budget import Budget
 from tabletop.solver.trip.best_so_far import BestSoFar
-from tabletop.solver.trip.model.base import TooLargeError, TripModel
+from tabletop.solver.trip.model.base import TripModel
 from tabletop.solver.trip.model.route_model import RouteModel
 from tabletop.solver.trip.model.turn_model import TurnModel
 from tabletop.solver.trip.trip import Trip, cost
@@ -33,7 +33,7 @@ def _model_of(trip: Trip, horizon: int, budget: Budget) -> TripModel:
     if trip.is_route:
         try:
             return RouteModel(trip)
-        except TooLargeError:
+        except ModelTooLargeError:
             if budget.settings.engine != "cpsat":
                 raise
     return TurnModel(trip, horizon)

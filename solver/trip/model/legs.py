@@ -10,9 +10,8 @@ import numpy as np
 from tabletop.puzzles.snapshots.components.board import SPACES, in_order, neighbors
 from tabletop.puzzles.snapshots.components.cards import Ticket
 from tabletop.puzzles.snapshots.rules.moves import Move
-from tabletop.solver.result import EngineError
+from tabletop.solver.result import EngineError, ModelTooLargeError
 from tabletop.solver.runtime.arrays import Words
-from tabletop.solver.trip.model.base import TooLargeError
 from tabletop.solver.trip.tables import NO_ROAD, drives, joined, links
 
 MOST_TICKET_SETS = 1_500
@@ -75,7 +74,9 @@ def _useful_turns(
         for texts, turns in newest.items():
             for text in copies - Counter(texts):
                 if (tried := tried + 1) > MOST_TICKET_SETS:
-                    raise TooLargeError(f"its tickets combine in over {MOST_TICKET_SETS:,} ways")
+                    raise ModelTooLargeError(
+                        f"its tickets combine in over {MOST_TICKET_SETS:,} ways"
+                    )
                 key, longer = tuple(sorted((*texts, text))), joined(turns, ride_on[text])
                 larger[key] = np.minimum(longer, larger.get(key, longer))
         for texts, turns in larger.items():

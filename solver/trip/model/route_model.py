@@ -11,10 +11,10 @@ from tabletop.puzzles.errors import InputError
 from tabletop.puzzles.snapshots.components.board import SPACES, in_order
 from tabletop.puzzles.snapshots.components.cards import Attraction, Ticket
 from tabletop.puzzles.snapshots.rules.moves import Move
-from tabletop.solver.result import Result, Status
+from tabletop.solver.result import ModelTooLargeError, Result, Status
 from tabletop.solver.runtime.budget import Budget
 from tabletop.solver.runtime.cpsat import cp_model
-from tabletop.solver.trip.model.base import TooLargeError, TripModel
+from tabletop.solver.trip.model.base import TripModel
 from tabletop.solver.trip.model.legs import Leg, leg_moves, useful_legs
 from tabletop.solver.trip.trip import Itinerary, Trip
 
@@ -97,7 +97,7 @@ class RouteModel(TripModel):
     def _add_stops(self, stops: list[_Stop]) -> None:
         self._stops += stops
         if len(self._stops) > MOST_STOPS:
-            raise TooLargeError(f"it has over {MOST_STOPS} possible stops")
+            raise ModelTooLargeError(f"it has over {MOST_STOPS} possible stops")
 
     def _add_circuit(self) -> None:
         """Each arc takes one of its legs. The arc back to the start is free: the route ends."""
@@ -108,7 +108,7 @@ class RouteModel(TripModel):
             if head and origin.card != end.card
         ]
         if sum(len(legs) for _, _, legs in pairs) > MOST_LEGS:
-            raise TooLargeError(f"it has over {MOST_LEGS:,} possible legs")
+            raise ModelTooLargeError(f"it has over {MOST_LEGS:,} possible legs")
         arcs: list[Any] = []
         for node, stop in enumerate(self._stops[1:], 1):
             arcs += [(node, node, ~stop.made), (node, 0, self._flag())]

@@ -4,10 +4,10 @@ from tabletop.puzzles.errors import InputError
 from tabletop.puzzles.snapshots.components.board import SPACES, neighbors
 from tabletop.puzzles.snapshots.components.cards import Attraction, Ticket
 from tabletop.puzzles.snapshots.rules.moves import Move
-from tabletop.solver.result import Result, Status
+from tabletop.solver.result import ModelTooLargeError, Result, Status
 from tabletop.solver.runtime.budget import Budget
 from tabletop.solver.runtime.cpsat import cp_model
-from tabletop.solver.trip.model.base import TooLargeError, TripModel
+from tabletop.solver.trip.model.base import TripModel
 from tabletop.solver.trip.tables import links
 from tabletop.solver.trip.trip import Itinerary, Trip
 
@@ -27,12 +27,12 @@ class TurnModel(TripModel):
         if horizon < 1:
             raise InputError(f"the horizon must be 1 turn or more, not {horizon}")
         if horizon > MOST_TURNS:
-            raise TooLargeError(f"it needs over {MOST_TURNS} turns")
+            raise ModelTooLargeError(f"it needs over {MOST_TURNS} turns")
         super().__init__(trip)
         self.horizon = horizon
         turns = range(1, horizon + 1)
         if sum(len(self._playable(turn)) for turn in turns) > MOST_PLAYS:
-            raise TooLargeError(f"it has over {MOST_PLAYS:,} pairs of a card and a turn")
+            raise ModelTooLargeError(f"it has over {MOST_PLAYS:,} pairs of a card and a turn")
         self.at = {turn: self._one_space() for turn in (0, *turns)}
         """Where each turn ends, by turn and space; turn 0 is the start."""
         self.reaches = {turn: self._one_space() for turn in turns}
