@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from tabletop.puzzles.snap.components.tiles import Cell, LaidTile, Placement
+from tabletop.puzzles.snap.components.tiles import Cell, Face, LaidTile, Placement
 from tabletop.puzzles.snap.pictures.palette import Palette
+from tabletop.puzzles.snap.rules.dragon_king import score_layout
 from tabletop.puzzles.snap.rules.puzzle import Layout, Puzzle
 
 Laid = Sequence[LaidTile]
@@ -21,6 +22,8 @@ class Scene:
     rows: range
     board: tuple[int, int] = (0, 0)
     """The rectangle to fill, if there is one."""
+    mismatches: Sequence[Face] = ()
+    """The joins whose labels do not match."""
 
     @classmethod
     def of_layout(
@@ -38,7 +41,8 @@ class Scene:
         corners = [(0, 0), (puzzle.width - 1, puzzle.height - 1)]
         columns, rows = _extent([*corners, *_cells(laid)])
         board = puzzle.width, puzzle.height
-        return cls(laid, marks or {}, Palette.of(puzzle), columns, rows, board)
+        mismatches = score_layout(puzzle, layout).mismatches
+        return cls(laid, marks or {}, Palette.of(puzzle), columns, rows, board, mismatches)
 
     @classmethod
     def of_table(cls, laid: Laid, marks: Mapping[Placement, str] | None) -> "Scene":

@@ -22,6 +22,7 @@ _LETTER_WIDTH = 8
 _PAPER = 700, 940
 _PRINTED_CELL = 57, 208
 _KEY = "Each arrow points to where the tile's top, as typed, now lies."
+_MISMATCH_KEY = "A cross marks each join that does not match."
 
 
 def layout_drawing(
@@ -106,7 +107,7 @@ def _scene_drawing(
         3 * hand_pitch * bool(hands) + 2 * _EDGE,
     )
     across = int((width - 2 * _EDGE) // hand_pitch)
-    lines = _wrapped([*captions, _KEY], width)
+    lines = _wrapped([*captions, _KEY, *[_MISMATCH_KEY] * bool(scene.mismatches)], width)
     top = _EDGE + 28
     bottom = top + len(scene.rows) * CELL + 12
     hand_heights = [_LINE + 14 + math.ceil(len(t) / across) * (CELL + 24) for _, t in hands]
@@ -145,6 +146,16 @@ def _draw_scene(page: Node, scene: Scene, origin: complex) -> None:
         if (at := laid.at) in scene.marks:
             x, y = laid.cells[-1]
             frames.add("rect", rx=4, **_box(origin, at.x, at.y, x - at.x + 1, y - at.y + 1))
+    for (x, y), (to_x, to_y) in scene.mismatches:
+        _cross_out(page, origin + complex(x + to_x + 1, y + to_y + 1) * CELL / 2)
+
+
+def _cross_out(page: Node, middle: complex) -> None:
+    cross = page.add("g", stroke="white", stroke_width=4, stroke_linecap="round")
+    cross.add("circle", cx=middle.real, cy=middle.imag, r=17, fill="black", stroke_width=3)
+    for arm in (7 + 7j, 7 - 7j):
+        start, end = middle - arm, middle + arm
+        cross.add("line", x1=start.real, y1=start.imag, x2=end.real, y2=end.imag)
 
 
 def _page(width: float, height: float, title: str) -> Svg:

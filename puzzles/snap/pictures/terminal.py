@@ -19,6 +19,8 @@ _LONGEST_NAME = 14
 _LONGEST_LABEL = 10
 _SHEET_WIDTH = 80
 _TIGER_STYLE = "bold #f58a1f"
+_MISMATCH_STYLE = "bold white on red"
+_CROSSES = {True: "✗", False: "!"}
 _ARROWS = {True: "↑→↓←", False: "^>v<"}
 
 
@@ -63,12 +65,16 @@ def tiles_picture(
     return canvas.text()
 
 
-def picture_key(tiles: Iterable[Tile], terminal: Terminal = ANY_TERMINAL) -> list[str]:
+def picture_key(
+    tiles: Iterable[Tile], terminal: Terminal = ANY_TERMINAL, *, mismatches: bool = False
+) -> list[str]:
     """Lines on how to read a layout's picture."""
     arrow = "An arrow" if terminal.has_unicode else "^ > v or <"
     key = [f"{arrow} points to where the tile's top, as typed, now lies."]
     if any(tile.segments for tile in tiles):
         key.append(SEGMENT_KEY)
+    if mismatches:
+        key.append(f"{_CROSSES[terminal.has_unicode]} marks each join that does not match.")
     return key
 
 
@@ -85,6 +91,8 @@ def _scene_picture(scene: Scene, terminal: Terminal) -> Text:
         if all(owners[cell] == number for cell in laid.cells):
             _write_title(grid, laid, scene.marks.get(laid.at, ""))
             (_write_labels if tall > 1 else _write_colors_on_outline)(grid, scene.palette, laid)
+    for face in scene.mismatches:
+        grid.canvas.put(*grid.middle(*face), _CROSSES[terminal.has_unicode], _MISMATCH_STYLE)
     for x in scene.columns:
         grid.canvas.center(grid.middle((x, 0))[0], 0, str(x), "dim")
     for y in scene.rows:

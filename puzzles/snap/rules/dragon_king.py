@@ -1,4 +1,8 @@
-"""The referee of Dragon King: one function for each rule, in the order of the rules."""
+"""The referee of Dragon King: one function for each rule, in the order of the rules.
+
+The rulebook's "Game 4: Dragon King" asks for all the tiles in one rectangle, with every Snap
+matching. The other rules are options of ours, which narrow a set down to the printed picture.
+"""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -9,7 +13,7 @@ from tabletop.puzzles.errors import unknown
 from tabletop.puzzles.snap.components.dragons import trace_dragons
 from tabletop.puzzles.snap.components.labels import label_words
 from tabletop.puzzles.snap.components.tiles import Cell, Face, LaidTile, Placement, check_placement
-from tabletop.puzzles.snap.rules.puzzle import Layout, Puzzle
+from tabletop.puzzles.snap.rules.puzzle import Connection, Layout, Puzzle
 from tabletop.puzzles.words import listed
 
 _MOST_LISTED = 8
@@ -22,6 +26,30 @@ class Fault:
     rule: str
     reason: str
     tiles: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Score:
+    """How many joins of a layout match, out of the `joins` that a full layout has."""
+
+    matched: int
+    joins: int
+    mismatches: tuple[Face, ...] = ()
+    """Each join whose labels do not match, as the two cells that it lies between."""
+
+
+def score_layout(puzzle: Puzzle, layout: Layout) -> Score:
+    """Count the joins inside the rectangle whose labels match. Tiles may be missing."""
+    for placement in layout.placements:
+        check_placement(placement)
+    board = _Board(puzzle, layout)
+    matches = {
+        face: puzzle.mate(one.label) == other.label
+        for face, one, other in board.snaps()
+        if all(map(board.holds, face))
+    }
+    wrong = tuple(face for face, matched in matches.items() if not matched)
+    return Score(len(matches) - len(wrong), puzzle.join_count, wrong)
 
 
 def check_layout(puzzle: Puzzle, layout: Layout, *, partial: bool = False) -> list[Fault]:
@@ -40,6 +68,8 @@ def check_layout(puzzle: Puzzle, layout: Layout, *, partial: bool = False) -> li
         *(() if partial else _holes(board)),
         *_mismatches(board),
         *_forbidden_joins(board),
+        *_unmade_joins(board, partial),
+        *_edges_off_the_rim(board, partial),
         *_moved_givens(board, partial),
         *_wrong_borders(board),
         *_turned_tiles(board),
@@ -74,6 +104,11 @@ class _Board:
     def cells_of(self, at: Placement) -> tuple[Cell, ...]:
         return self.puzzle.lay(at).cells
 
+    def face_of(self, connection: Connection) -> Face | None:
+        """Where a connection lies, if its tile is laid."""
+        at = self.placed.get(connection[0])
+        return self.puzzle.lay(at).faces[connection[1]] if at else None
+
     def holds(self, cell: Cell) -> bool:
         return 0 <= cell[0] < self.puzzle.width and 0 <= cell[1] < self.puzzle.height
 
@@ -86,6 +121,7 @@ class _Board:
 
 
 def _wrong_tiles(puzzle: Puzzle, layout: Layout) -> Iterator[Fault]:
+    """`king.tiles` (rulebook, Game 4): only tiles of the set are laid, each once."""
     uses = Counter(at.tile for at in layout.placements)
     strangers = [name for name in uses if name not in puzzle.tile_named]
     for index, name in enumerate(strangers):
@@ -98,12 +134,14 @@ def _wrong_tiles(puzzle: Puzzle, layout: Layout) -> Iterator[Fault]:
 
 
 def _missing_tiles(board: _Board) -> Iterator[Fault]:
-    for tile in board.puzzle.tiles:
+    """`king.tiles` (rulebook, Game 4): every tile is laid, unless the option `spare` is set."""
+    for tile in () if board.puzzle.spare else board.puzzle.tiles:
         if tile.name not in board.placed:
             yield Fault("king.tiles", f"{tile.name} is not used", (tile.name,))
 
 
 def _outside(board: _Board) -> Iterator[Fault]:
+    """`king.outside` (rulebook, Game 4): no tile reaches beyond the rectangle."""
     size = f"{board.puzzle.width}x{board.puzzle.height}"
     for name, at in board.placed.items():
         if beyond := [cell for cell in board.cells_of(at) if not board.holds(cell)]:
@@ -112,6 +150,7 @@ def _outside(board: _Board) -> Iterator[Fault]:
 
 
 def _overlaps(board: _Board) -> Iterator[Fault]:
+    """`king.overlap` (rulebook, Game 4): no two tiles cover one cell."""
     shared: dict[tuple[str, ...], list[Cell]] = {}
     for cell, names in board.covering.items():
         if len(names) > 1:
@@ -121,12 +160,14 @@ def _overlaps(board: _Board) -> Iterator[Fault]:
 
 
 def _holes(board: _Board) -> Iterator[Fault]:
+    """`king.hole` (rulebook, Game 4): every cell is covered."""
     cells = ((x, y) for y in range(board.puzzle.height) for x in range(board.puzzle.width))
     if empty := [cell for cell in cells if cell not in board.covering]:
         yield Fault("king.hole", f"no tile covers {_cells(empty)}")
 
 
 def _mismatches(board: _Board) -> Iterator[Fault]:
+    """`king.color` (rulebook, Game 4): every Snap matches. Ruling: the rim may show anything."""
     for face, one, other in board.snaps():
         if board.puzzle.mate(one.label) != other.label:
             reason = (
@@ -137,6 +178,7 @@ def _mismatches(board: _Board) -> Iterator[Fault]:
 
 
 def _forbidden_joins(board: _Board) -> Iterator[Fault]:
+    """`king.forbid` (option `forbid`): two edges that may not meet do not."""
     forbidden = {frozenset((join.first, join.second)) for join in board.puzzle.forbidden}
     for face, one, other in board.snaps() if forbidden else ():
         if frozenset((one[:2], other[:2])) in forbidden:
@@ -144,7 +186,45 @@ def _forbidden_joins(board: _Board) -> Iterator[Fault]:
             yield Fault("king.forbid", reason, (one.tile, other.tile))
 
 
+def _unmade_joins(board: _Board, partial: bool) -> Iterator[Fault]:
+    """`king.join` (option `join`): two edges that must meet do. Ruling: neither tile is spare."""
+    for join in board.puzzle.joins:
+        ends = [join.first, join.second]
+        one, other = ends if join.first[0] in board.placed else ends[::-1]
+        if instead := _instead_of_meeting(board, one, other, partial):
+            reason = f"{_named(one)} must meet {_named(other)}, but {instead}"
+            laid = tuple(name for name, _ in (one, other) if name in board.placed)
+            yield Fault("king.join", reason, laid or (one[0], other[0]))
+
+
+def _instead_of_meeting(board: _Board, one: Connection, other: Connection, partial: bool) -> str:
+    """What keeps two edges from meeting. It is empty if they meet, or still can."""
+    face, other_face = board.face_of(one), board.face_of(other)
+    if face is None:
+        return "" if partial else "neither tile is laid"
+    if face[::-1] == other_face:
+        return ""
+    if not board.holds(face[1]):
+        return "it lies on the rim"
+    if met := board.edge_at.get((face[1], face[0])):
+        return f"it meets {_named(met)}"
+    if other_face is None:
+        return "" if partial else f"{other[0]} is not laid"
+    return f"{other[0]} lies {_where(board.placed[other[0]])}"
+
+
+def _edges_off_the_rim(board: _Board, partial: bool) -> Iterator[Fault]:
+    """`king.rim` (option `rim`): the edge lies on the rim. Ruling: its tile is not spare."""
+    for edge in board.puzzle.rim:
+        face = board.face_of(edge)
+        if board.holds(face[1]) if face else not partial:
+            instead = f"it lies between {_cells(face)}" if face else f"{edge[0]} is not laid"
+            reason = f"{_named(edge)} must lie on the rim, but {instead}"
+            yield Fault("king.rim", reason, (edge[0],))
+
+
 def _moved_givens(board: _Board, partial: bool) -> Iterator[Fault]:
+    """`king.given` (option `given`): each given tile lies where and as it was given."""
     for given in board.puzzle.given:
         at = board.placed.get(given.tile)
         rivals = [name for cell in board.cells_of(given) for name in board.covering.get(cell, ())]
@@ -159,6 +239,7 @@ def _moved_givens(board: _Board, partial: bool) -> Iterator[Fault]:
 
 
 def _wrong_borders(board: _Board) -> Iterator[Fault]:
+    """`king.border` (option `border`): every edge on the rim shows the border's label."""
     border = board.puzzle.border
     if border is None:
         return
@@ -172,6 +253,7 @@ def _wrong_borders(board: _Board) -> Iterator[Fault]:
 
 
 def _turned_tiles(board: _Board) -> Iterator[Fault]:
+    """`king.rotation` (option `rotate: no`): every tile lies as it was typed."""
     for name, at in board.placed.items():
         if at.rotation and not board.puzzle.rotate:
             reason = f"{name} lies {_where(at)}, but these tiles may not turn"
@@ -179,6 +261,7 @@ def _turned_tiles(board: _Board) -> Iterator[Fault]:
 
 
 def _broken_dragons(board: _Board) -> Iterator[Fault]:
+    """`king.dragon` (option `whole-dragons`): a dragon clear of the rim has a head and a tail."""
     if not board.puzzle.whole_dragons:
         return
     laid = [(board.puzzle.tile_named[name], at) for name, at in board.placed.items()]
@@ -193,8 +276,8 @@ def _broken_dragons(board: _Board) -> Iterator[Fault]:
             yield Fault("king.dragon", reason, names)
 
 
-def _named(edge: _Edge) -> str:
-    return f"{edge.tile}:{edge.connection + 1}"
+def _named(edge: _Edge | Connection) -> str:
+    return f"{edge[0]}:{edge[1] + 1}"
 
 
 def _where(at: Placement) -> str:

@@ -22,6 +22,8 @@ from tabletop.puzzles.snap.components.tiles import (
 )
 
 Match = Literal["same", "case", "halves", "negated"]
+Connection = tuple[str, int]
+"""A tile's name, and one of its connections counted from 0."""
 
 _NONZERO_NUMBER = re.compile(r"-?[1-9]\d*")
 
@@ -59,10 +61,16 @@ class Puzzle:
     rotate: bool = True
     whole_dragons: bool = False
     match: Match = "same"
+    joins: tuple[Join, ...] = ()
+    """Edges that must meet."""
+    rim: tuple[tuple[str, int], ...] = ()
+    """Edges that must lie on the rim, each a tile's name and a connection counted from 0."""
+    spare: bool = False
+    """Whether tiles may be left out. One that a given, a join or `rim` names may not."""
 
     def __post_init__(self) -> None:
         check_set(self.tiles)
-        check_size(self.width, self.height, self.tiles)
+        check_size(self.width, self.height, self.tiles, spare=self.spare)
         if self.match not in get_args(Match):
             raise InputError(unknown("match", self.match, get_args(Match)))
         if self.border == "":
@@ -76,13 +84,33 @@ class Puzzle:
         for name, count in Counter(placement.tile for placement in self.given).items():
             if count > 1:
                 raise InputError(f"tile {quoted(name)} is given {count} times")
-        for join in self.forbidden:
+        for join in (*self.forbidden, *self.joins):
             check_join(join, self.tile_named)
+        for connection in self.rim:
+            check_connection(connection, self.tile_named)
 
     @property
     def sides(self) -> int:
         """Connections on each tile: 6 for dominoes, 4 for squares."""
         return len(self.tiles[0].edges)
+
+    @property
+    def tiles_needed(self) -> int:
+        """How many tiles fill the rectangle: all of them, unless some are spare."""
+        return self.width * self.height // (1 if self.sides == 4 else 2)
+
+    @property
+    def join_count(self) -> int:
+        """How many pairs of edges meet in a full layout."""
+        return self.tiles_needed * self.sides // 2 - self.width - self.height
+
+    @cached_property
+    def required_tiles(self) -> frozenset[str]:
+        """The names of the tiles that every layout uses."""
+        if self.tiles_needed == len(self.tiles):
+            return frozenset(self.tile_named)
+        joined = (end for join in self.joins for end in (join.first, join.second))
+        return frozenset((*(at.tile for at in self.given), *(n for n, _ in (*joined, *self.rim))))
 
     @cached_property
     def tile_named(self) -> dict[str, Tile]:
@@ -166,10 +194,15 @@ def check_board(width: int, height: int) -> None:
     check_limit(max(width, height), MAX_BOARD_SIDE, "cells on a side")
 
 
-def check_size(width: int, height: int, tiles: tuple[Tile, ...]) -> None:
-    """Refuse a rectangle that the tiles cannot fill."""
+def check_size(width: int, height: int, tiles: tuple[Tile, ...], *, spare: bool = False) -> None:
+    """Refuse a rectangle that the tiles cannot fill, with `spare` by leaving some out."""
     check_board(width, height)
-    if width * height != cells_covered(tiles):
+    if spare and width * height < cells_covered(tiles):
+        if width * height % cells_covered(tiles[:1]):
+            raise InputError(
+                f"{width}x{height} has {width * height} cells, but dominoes cover an even number"
+            )
+    elif width * height != cells_covered(tiles):
         count = f"{len(tiles)} {SHAPES[len(tiles[0].edges)]} tile"
         cover = f"{count} covers" if len(tiles) == 1 else f"{count}s cover"
         raise InputError(
@@ -183,16 +216,20 @@ def check_given(placement: Placement, tile_named: dict[str, Tile]) -> None:
     check_placement(placement)
 
 
+def check_connection(connection: Connection, tile_named: dict[str, Tile]) -> None:
+    name, number = connection
+    if name not in tile_named:
+        raise InputError(unknown("tile", name, tile_named))
+    sides = len(tile_named[name].edges)
+    if not 0 <= number < sides:
+        raise InputError(
+            f"tile {quoted(name)} has no connection {number + 1}; they run from 1 to {sides}"
+        )
+
+
 def check_join(join: Join, tile_named: dict[str, Tile]) -> None:
-    for name, connection in (join.first, join.second):
-        if name not in tile_named:
-            raise InputError(unknown("tile", name, tile_named))
-        sides = len(tile_named[name].edges)
-        if not 0 <= connection < sides:
-            raise InputError(
-                f"tile {quoted(name)} has no connection {connection + 1}; "
-                f"they run from 1 to {sides}"
-            )
+    check_connection(join.first, tile_named)
+    check_connection(join.second, tile_named)
     if join.first[0] == join.second[0]:
         raise InputError(f"a join is between two tiles, but both are {quoted(join.first[0])}")
 

@@ -5,12 +5,24 @@ from collections import Counter
 from tabletop.puzzles.snap.components.labels import label_words
 from tabletop.puzzles.snap.rules.dragon_king import check_layout
 from tabletop.puzzles.snap.rules.puzzle import Layout, Puzzle
+from tabletop.solver.dragon.analysis.private_labels import clashing_edges
 from tabletop.solver.runtime.clock import start_up
 
 
 def obstacle(puzzle: Puzzle) -> str | None:
     """Why the puzzle has no layout, in a player's words; None if no short proof says so."""
-    return _clashing_givens(puzzle) or _unpaired_labels(puzzle) or _no_tiling(puzzle)
+    proofs = (_clashing_givens, _clashing_edges, _too_many_named, _unpaired_labels, _no_tiling)
+    return next(filter(None, (proof(puzzle) for proof in proofs)), None)
+
+
+def _clashing_edges(puzzle: Puzzle) -> str | None:
+    return next((reason for _, reason in clashing_edges(puzzle)), None)
+
+
+def _too_many_named(puzzle: Puzzle) -> str | None:
+    if (named := len(puzzle.required_tiles)) > puzzle.tiles_needed:
+        return f"{named} tiles must be laid, but the rectangle takes only {puzzle.tiles_needed}"
+    return None
 
 
 def _clashing_givens(puzzle: Puzzle) -> str | None:
@@ -28,6 +40,8 @@ def _unpaired_labels(puzzle: Puzzle) -> str | None:
             shown = f"{inside[puzzle.border]} show {label_words(puzzle.border)}"
             return f"the rim has {rim} edges, but only {shown}"
         inside[puzzle.border] -= rim
+    if puzzle.tiles_needed < len(puzzle.tiles):
+        return None
     unpaired = {
         label: count % 2 if puzzle.mate(label) == label else count - inside[puzzle.mate(label)]
         for label, count in inside.items()

@@ -47,7 +47,9 @@ def _legal_layouts(puzzle):
     cells = [(x, y) for y in range(puzzle.height) for x in range(puzzle.width)]
     # The rules can tell these tiles from their look-alikes; any other is known by its look alone.
     singled_out = {at.tile for at in puzzle.given}
-    singled_out |= {name for join in puzzle.forbidden for name, _ in (join.first, join.second)}
+    pairs = (*puzzle.forbidden, *puzzle.joins)
+    singled_out |= {name for join in pairs for name, _ in (join.first, join.second)}
+    singled_out |= {name for name, _ in puzzle.rim}
     kept = {part for at in puzzle.given for part in (at.tile, *_cells(puzzle, at))}
     seen = set()
 

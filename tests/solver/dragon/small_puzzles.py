@@ -53,21 +53,27 @@ def small_puzzles(**choices):
 
 def small_puzzle(rng, **choices):
     puzzle, layout = plant(rng, **choices)
+    spoilers = _SPOILERS + [_with_any_join, _with_any_rim] * 2 * choices.get("joins", False)
     for _ in range(rng.choice([0, 1, 1, 2, 3])):
-        puzzle = rng.choice(_SPOILERS)(puzzle, layout, rng)
+        puzzle = rng.choice(spoilers)(puzzle, layout, rng)
     return puzzle
 
 
-def plant(rng, *, most_tiles=9, whole_dragons=None):
-    """Paint a board and cut it up. `whole_dragons` is left to chance unless it is given."""
+def plant(rng, *, most_tiles=9, whole_dragons=None, joins=False, spare=False):
+    """Paint a board and cut it up. `whole_dragons` is left to chance unless it is given.
+
+    With `joins`, most puzzles have joins or rim edges. With `spare`, most have spare tiles.
+    """
     whole = rng.random() < 0.3 if whole_dragons is None else whole_dragons
     while True:
         puzzle, layout = _painted(rng, whole)
+        if spare:
+            puzzle = _with_spare_tiles(puzzle, rng)
         small = len(puzzle.tiles) <= most_tiles and _rough_count(puzzle) <= _MOST_LAYOUTS
         if small:
             puzzle = _narrowed(puzzle, layout, rng)
             if not check_layout(puzzle, layout):
-                return puzzle, layout
+                return (_with_true_edges(puzzle, layout, rng) if joins else puzzle), layout
 
 
 def with_typo(puzzle, rng):
@@ -162,12 +168,57 @@ def _rough_count(puzzle):
 
 def _narrowed(puzzle, layout, rng):
     if rng.random() < 0.25:
-        given = rng.sample(layout.placements, min(rng.choice([1, 1, 2]), len(puzzle.tiles)))
+        given = rng.sample(layout.placements, min(rng.choice([1, 1, 2]), puzzle.tiles_needed))
         puzzle = replace(puzzle, given=tuple(given))
     while len(puzzle.tiles) > 1 and rng.random() < 0.25:
         ends = [(tile.name, rng.randrange(puzzle.sides)) for tile in rng.sample(puzzle.tiles, 2)]
         puzzle = replace(puzzle, forbidden=(*puzzle.forbidden, Join(*ends)))
     return puzzle
+
+
+def _with_spare_tiles(puzzle, rng):
+    """Up to two more tiles: copies of others, or others with their edges shuffled."""
+    extra = []
+    for number in range(rng.choice([0, 1, 1, 1, 2, 2])):
+        tile = replace(rng.choice(puzzle.tiles), name=f"S{number + 1}")
+        if rng.random() < 0.6:
+            edges = tuple(rng.sample(tile.edges, puzzle.sides))
+            tile = Tile(tile.name, edges, _segments(edges, rng) if puzzle.whole_dragons else ())
+        extra.append(tile)
+    tiles = rng.sample([*puzzle.tiles, *extra], len(puzzle.tiles) + len(extra))
+    return replace(puzzle, tiles=tuple(tiles), spare=True)
+
+
+def _ends_by_face(puzzle, layout):
+    return {
+        face: (at.tile, connection)
+        for at in layout.placements
+        for connection, face in enumerate(puzzle.lay(at).faces)
+    }
+
+
+def _with_true_edges(puzzle, layout, rng):
+    """Some joins and rim edges of the layout become conditions."""
+    ends = _ends_by_face(puzzle, layout)
+    joins = [Join(end, ends[face[::-1]]) for face, end in ends.items() if face[::-1] in ends]
+    rim = [end for face, end in ends.items() if face[::-1] not in ends]
+    return replace(
+        puzzle,
+        joins=tuple(rng.sample(joins, min(len(joins), rng.choice([0, 1, 1, 2])))),
+        rim=tuple(rng.sample(rim, rng.choice([0, 0, 1, 2]))),
+    )
+
+
+def _with_any_join(puzzle, _layout, rng):
+    if len(puzzle.tiles) < 2:
+        return puzzle
+    ends = [(tile.name, rng.randrange(puzzle.sides)) for tile in rng.sample(puzzle.tiles, 2)]
+    return replace(puzzle, joins=(*puzzle.joins, Join(*ends)))
+
+
+def _with_any_rim(puzzle, _layout, rng):
+    edge = rng.choice(puzzle.tiles).name, rng.randrange(puzzle.sides)
+    return replace(puzzle, rim=(*puzzle.rim, edge))
 
 
 def _with_tile(puzzle, new):
@@ -194,11 +245,7 @@ def _with_wrong_given(puzzle, layout, rng):
 
 
 def _with_true_join_forbidden(puzzle, layout, rng):
-    ends = {
-        face: (at.tile, connection)
-        for at in layout.placements
-        for connection, face in enumerate(faces_at(puzzle.sides, at.x, at.y, at.rotation))
-    }
+    ends = _ends_by_face(puzzle, layout)
     joins = [Join(end, ends[face[::-1]]) for face, end in ends.items() if face[::-1] in ends]
     return replace(puzzle, forbidden=(*puzzle.forbidden, rng.choice(joins))) if joins else puzzle
 
