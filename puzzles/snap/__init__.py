@@ -12,7 +12,7 @@ from tabletop.puzzles.snap.formats.tile_set import (
     read_puzzle,
 )
 from tabletop.puzzles.snap.rules.double_snap import DoubleSnapOptions
-from tabletop.puzzles.snap.rules.dragon_king import Fault, check_layout
+from tabletop.puzzles.snap.rules.dragon_king import Fault, Score, check_layout, score_layout
 from tabletop.puzzles.snap.rules.moves import ParadeSetup, TableMove, TableSetup
 from tabletop.puzzles.snap.rules.parade import ParadeOptions
 from tabletop.puzzles.snap.rules.puzzle import Join, Layout, Puzzle
@@ -30,6 +30,7 @@ __all__ = [
     "Placement",
     "Puzzle",
     "Reading",
+    "Score",
     "Segment",
     "SnapOptions",
     "TableMove",
@@ -43,6 +44,7 @@ __all__ = [
     "puzzle_text",
     "read_layout",
     "read_puzzle",
+    "score_layout",
     "tile_line",
     "trace_dragons",
 ]
