@@ -1,19 +1,21 @@
 """The one reader of files as people save them: any encoding, line end, spacing or spreadsheet."""
 
 import codecs
-import csv
 import os
 import re
 import sys
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TypeVar
 
-from tabletop.puzzles.errors import InputError, quoted
+from tabletop.puzzles import sheets
+from tabletop.puzzles.errors import InputError, quoted, unknown
 from tabletop.puzzles.limits import MAX_DIGITS, MAX_FILE_BYTES, MAX_LINE_LENGTH, MAX_LINES
 
+T = TypeVar("T")
 FilePath = str | os.PathLike[str]
 
 # UTF-32 comes first: its little-endian mark begins with UTF-16's.
@@ -24,12 +26,17 @@ _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
     (codecs.BOM_UTF8, "utf-8-sig"),
 )
+_ZIP = b"PK\x03\x04"
 _NOT_TEXT = {
-    b"PK\x03\x04": "a workbook or word-processor file",
-    b"\xd0\xcf\x11\xe0": "a workbook or word-processor file",
-    b"%PDF": "a PDF",
-    b"{\\rtf": "rich text",
+    b"\xd0\xcf\x11\xe0": "an old or locked Office file; save it as .xlsx, CSV or plain text",
+    b"%PDF": "a PDF; save it as plain text or CSV",
+    b"{\\rtf": "rich text; save it as plain text or CSV",
 }
+_PICTURE = re.compile(
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|II\*\0|MM\0\*|BM....\0{4}|\0...ftyp(hei|mif|avi)",
+    re.DOTALL,
+)
+_SHEET_IN_PATH = re.compile(r"(.+\.(?:xlsx|xlsm|ods))#(.+)", re.IGNORECASE)
 _AS_TYPED = str.maketrans(
     {"…": "...", "：": ":", "，": ","}
     | dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2212", "-")
@@ -41,12 +48,8 @@ _AS_TYPED = str.maketrans(
 # Normalizing takes quadratic time on a long run of accents, so such a run is cut up.
 _LONG_RUN = re.compile(r"([^\x00-\x7f]{400})")
 _LINE_END = re.compile("\r*\n|[\r\x85\u2028\u2029]")
-# "#2" is part of a name, as in "train 3 #2", and "#N/A" is a cell that a spreadsheet spoiled.
-_COMMENT = re.compile(r'(?:^"?|\s)#(?!\d|N/A|DIV/0|NAME\?|(?:REF|VALUE|NUM|NULL|ERROR)!)')
-_SEPARATOR_NOTE = re.compile(r'"?sep=.?"?', re.IGNORECASE)
 _SETTING = re.compile(r"([^\W\d][\w -]*?) ?[:=] ?(.*)")
 _INTEGER = re.compile(rf"([+-]?\d{{1,{MAX_DIGITS}}})(?:\.0+)?")
-_SEPARATORS = "\t;,"
 
 
 @dataclass(frozen=True)
@@ -61,6 +64,8 @@ class Line:
     place: str
     width: int = 1
     """Its cells as saved, counting the empty last ones that `cells` leaves out."""
+    saved: tuple[str, ...] = ()
+    """The cells again, but a quoted last one keeps what could be a comment, as a name must."""
 
     def error(self, cause: str) -> InputError:
         return InputError(cause, self.source, self.place)
@@ -81,10 +86,13 @@ class Line:
 
 @dataclass(frozen=True)
 class Document:
-    """A file's text, and the name that errors call it by."""
+    """A file's text, and the name that errors call it by. A workbook's text is its first sheet."""
 
     text: str
     source: str = ""
+    sheet: str | None = None
+    """The name of the workbook's sheet that `text` holds, with tabs between its cells."""
+    other_sheets: tuple["Document", ...] = ()
 
     @property
     def is_json(self) -> bool:
@@ -96,36 +104,66 @@ class Document:
         When most of them hold one of `separators` the file is a table, and a line's text is
         its cells joined by spaces. A format whose values hold no commas passes those too.
         """
-        kept = list(self._numbered_lines())
-        separator = _separator_of([text for _, text in kept], separators)
+        known = "\t" if self.sheet is not None and "\t" in self.text else None
         lines = []
-        for number, text in kept:
-            row = _cells(text, separator)
+        for number, row, saved in sheets.rows(list(self.records()), separators, known):
             if filled := [index for index, cell in enumerate(row) if cell]:
                 joined = " ".join(row[index] for index in filled)
                 cells = row[: filled[-1] + 1]
-                lines.append(Line(joined, cells, self.source, f"line {number}", len(row)))
+                lines.append(Line(joined, cells, self.source, f"line {number}", len(row), saved))
         return lines
 
-    def _numbered_lines(self) -> Iterator[tuple[int, str]]:
-        raw_lines = _LINE_END.split(self.text, maxsplit=MAX_LINES)
+    def records(self) -> Iterator[tuple[int, str]]:
+        """Each line with its number, comments included. A quoted cell may run over several."""
+        raw_lines = _LINE_END.split(self.text.removeprefix("\ufeff"), maxsplit=MAX_LINES)
         if len(raw_lines) > MAX_LINES:
             raise InputError(f"more than the limit of {MAX_LINES:,} lines", self.source)
-        for number, raw in enumerate(raw_lines, 1):
-            if len(raw) > MAX_LINE_LENGTH:
+        for number, record in sheets.records(raw_lines):
+            if len(record) > MAX_LINE_LENGTH:
                 cause = f"longer than the limit of {MAX_LINE_LENGTH:,} characters"
                 raise InputError(cause, self.source, f"line {number}")
-            text = _COMMENT.split(as_typed(raw), maxsplit=1)[0]
-            if text.strip(_SEPARATORS + ' "') and not _SEPARATOR_NOTE.fullmatch(text):
-                yield number, text
+            yield number, as_typed(record)
+
+    def parsed(
+        self, parse: Callable[["Document"], T], is_real: Callable[[T], bool] = lambda _value: True
+    ) -> tuple[T, tuple[str, ...]]:
+        """What `parse` makes of the one sheet that it can read, and a note if there are others.
+
+        `is_real` tells a real value from what a sheet of remarks happens to read as.
+        """
+        if not self.other_sheets:
+            return parse(self), ()
+        read, refusals = [], []
+        for sheet in (replace(self, other_sheets=()), *self.other_sheets):
+            named = replace(sheet, source=f"{sheet.source}#{sheet.sheet}")
+            try:
+                read.append((named, parse(named)))
+            except InputError as error:
+                refusals.append((len(sheet.text.splitlines()), error))
+        real = [(sheet, value) for sheet, value in read if is_real(value)]
+        if refusals and not real:
+            raise max(refusals, key=lambda refusal: refusal[0])[1]
+        (sheet, value), *others = real or read
+        if rival := next((other for other, its in others if its != value), None):
+            raise InputError(
+                f"the sheets {quoted(sheet.sheet or '')} and {quoted(rival.sheet or '')} could "
+                f"both be meant; name one after the file, as in {quoted(sheet.source)}",
+                self.source,
+            )
+        return value, (f"Only the sheet {quoted(sheet.sheet or '')} is read.",)
 
 
 def read_document(path: FilePath) -> Document:
-    """Read a text file in any common encoding. The path `-` is standard input."""
-    from_stdin = os.fspath(path) == "-"
-    source = "standard input" if from_stdin else os.fspath(path)
+    """Read a text file in any common encoding, or a workbook.
+
+    The path `-` is standard input, and `book.xlsx#Tiles` is one sheet of a workbook.
+    """
+    name = os.fspath(path)
+    if (found := _SHEET_IN_PATH.fullmatch(name)) and not os.path.exists(name):  # noqa: PTH110
+        return _sheet_named(read_document(found[1]), found[2])
+    source = "standard input" if name == "-" else name
     try:
-        if from_stdin:
+        if name == "-":
             data = sys.stdin.buffer.read(MAX_FILE_BYTES + 1) if sys.stdin else b""
         else:
             with Path(path).open("rb") as file:
@@ -136,13 +174,26 @@ def read_document(path: FilePath) -> Document:
     return decode_document(data, source)
 
 
+def as_document(content: "str | bytes | Document", source: str = "") -> Document:
+    """A file's content, however the caller holds it."""
+    if isinstance(content, Document):
+        return content
+    if isinstance(content, str):
+        return Document(content, source)
+    return decode_document(bytes(content), source)
+
+
 def decode_document(data: bytes, source: str = "") -> Document:
-    """The text of a file's bytes."""
+    """The text of a file's bytes, in any common encoding, or the sheets of a workbook."""
+    if _PICTURE.match(data):
+        raise InputError("this is a picture, not text; `tabletop dragon photo` reads one", source)
     if len(data) > MAX_FILE_BYTES:
         raise InputError(f"larger than the limit of {MAX_FILE_BYTES:,} bytes", source)
+    if data.startswith(_ZIP):
+        return _workbook(data, source)
     for signature, kind in _NOT_TEXT.items():
         if data.startswith(signature):
-            raise InputError(f"this is {kind}; save it as plain text or CSV", source)
+            raise InputError(f"this is {kind}", source)
     for encoding in _likely_encodings(data):
         try:
             text = data.decode(encoding)
@@ -193,17 +244,19 @@ def _likely_encodings(data: bytes) -> tuple[str, ...]:
     return ("utf-8", "cp1252")
 
 
-def _separator_of(lines: list[str], separators: str) -> str | None:
-    uses = {mark: sum(mark in line.strip(mark + " ") for line in lines) for mark in separators}
-    best = max(uses, key=uses.__getitem__, default=None)
-    return best if best and 2 * uses[best] > len(lines) else None
+def _workbook(data: bytes, source: str) -> Document:
+    from tabletop.puzzles.workbooks import sheets_as_text
+
+    try:
+        first, *others = (Document(text, source, name) for name, text in sheets_as_text(data))
+    except InputError as error:
+        raise error.within(source) from None
+    return replace(first, other_sheets=tuple(others))
 
 
-def _cells(text: str, separator: str | None) -> tuple[str, ...]:
-    """A row's cells, without the quotes that spreadsheets add."""
-    if separator is None:
-        text = text.strip(_SEPARATORS + " ")
-        if not (text.startswith('"') and text.endswith('"')):
-            return (" ".join(text.split()),)
-    row = next(csv.reader([text], delimiter=separator or ",", skipinitialspace=True))
-    return tuple(" ".join(cell.split()) for cell in row)
+def _sheet_named(book: Document, name: str) -> Document:
+    named = {sheet.sheet or "": sheet for sheet in (book, *book.other_sheets)}
+    for title, sheet in named.items():
+        if title.casefold() == name.casefold():
+            return replace(sheet, source=f"{book.source}#{title}", other_sheets=())
+    raise InputError(unknown("or empty sheet", name, named), book.source)

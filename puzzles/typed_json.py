@@ -24,6 +24,7 @@ def parse_json(document: Document) -> Any:
             document.text.strip("\ufeff\x1a"),
             object_pairs_hook=_without_repeats,
             parse_int=_short_integer,
+            parse_float=_whole_if_it_can_be,
             parse_constant=_refuse_constant,
         )
         _check_contents(value)
@@ -79,6 +80,12 @@ def _short_integer(digits: str) -> int:
     if len(digits.lstrip("-")) > MAX_DIGITS:
         raise InputError(f"a number has more than the limit of {MAX_DIGITS} digits")
     return int(digits)
+
+
+def _whole_if_it_can_be(digits: str) -> int | float:
+    """JSON Schema counts `3.0` as an integer, and some languages write every number so."""
+    number = float(digits)
+    return int(number) if number.is_integer() and abs(number) <= 2**53 else number
 
 
 def _refuse_constant(name: str) -> None:

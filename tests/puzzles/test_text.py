@@ -47,8 +47,8 @@ def test_a_table_keeps_its_cells_and_line_numbers():
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
-        (b"PK\x03\x04rest", "save it as plain text or CSV"),
-        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(1, 255)), "not text"),
+        (b"PK\x03\x04rest", "workbook is damaged"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(1, 255)), "a picture, not text"),
         (b"x" * (MAX_FILE_BYTES + 1), "limit of 4,000,000 bytes"),
         (b"x\n" * (MAX_LINES + 1), "limit of 50,000 lines"),
         (b"ok\n" + b"x" * (MAX_LINE_LENGTH + 1), "line 2: longer than"),

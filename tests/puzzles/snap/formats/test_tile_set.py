@@ -105,7 +105,7 @@ def test_sides_follow_their_header(text):
         ("rotate: maybe\n" + TILES, "line 1: rotate must be yes or no"),
         ("border:\n" + TILES, "line 1: border has no value"),
         ("match: loose\n" + TILES, "line 1: match is same, case"),
-        ("given: A3 0 0 0\n" + TILES, "line 1: unknown given tile 'A3'; did you mean"),
+        ("given: A3 0 0 0\n" + TILES, "line 1: unknown given tile 'A3'"),
         ("given: A1 0 0 45\n" + TILES, "line 1: a rotation is 0, 90, 180 or 270"),
         ("given: A1 0 0\n" + TILES, "line 1: a placement is"),
         ("given: A1 0 0 0\ngiven: A1 1 0 0\n" + TILES, "line 2: tile 'A1' is given in two places"),
