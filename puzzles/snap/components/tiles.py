@@ -6,7 +6,7 @@ Its *label* is what it shows. A *face* is a connection on the table: its cell an
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from tabletop.puzzles.errors import InputError, quoted
 from tabletop.puzzles.limits import MAX_COORDINATE, MAX_NAME_LENGTH, check_limit
@@ -53,6 +53,9 @@ class Placement:
     x: int
     y: int
     rotation: int = 0
+
+    def to_json(self) -> dict[str, Any]:
+        return {"tile": self.tile, "x": self.x, "y": self.y, "rotation": self.rotation}
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,8 @@ from collections.abc import Mapping, Sequence
 
 from tabletop.puzzles.pictures.svg import Node, Svg, number
 from tabletop.puzzles.snap.components.tile_lines import tile_line
-from tabletop.puzzles.snap.components.tiles import Placement, Tile
+from tabletop.puzzles.snap.components.tiles import LaidTile, Placement, Tile
+from tabletop.puzzles.snap.pictures.annotations import annotate
 from tabletop.puzzles.snap.pictures.dragon_shapes import CELL, ports_of, tile_size
 from tabletop.puzzles.snap.pictures.palette import Palette
 from tabletop.puzzles.snap.pictures.scene import Laid, Scene
@@ -15,6 +16,8 @@ from tabletop.puzzles.snap.rules.puzzle import Layout, Puzzle
 
 _FAINT = "#8a8375"
 _EDGE = 40
+_SCENE_TOP = _EDGE + 28
+_TILE_MARGIN = 14
 _LINE = 22
 _NARROWEST_PAGE = 480
 _LETTER_WIDTH = 8
@@ -31,10 +34,28 @@ def layout_drawing(
     marks: Mapping[Placement, str] | None = None,
     *,
     title: str = "",
+    annotated: bool = False,
 ) -> Svg:
     """A full or partial layout on its rectangle. A mark is a short tag before a tile's name."""
-    title = title or f"{len(puzzle.tiles)} tiles on {puzzle.width}x{puzzle.height}"
-    return _scene_drawing(Scene.of_layout(puzzle, layout, marks), title, (), ())
+    scene = Scene.of_layout(puzzle, layout, marks)
+    page = _scene_drawing(scene, title or puzzle.in_words(), (), ())
+    if annotated:
+        annotate(page, scene.laid, _origin(scene))
+    return page
+
+
+def tile_drawing(puzzle: Puzzle, at: Placement, *, annotated: bool = False) -> Svg:
+    """One tile at cell 0,0, with room around it for knobs and nothing else."""
+    laid = puzzle.lay(at)
+    x, y = laid.cells[-1]
+    width, height = ((cells + 1) * CELL + 2 * _TILE_MARGIN for cells in (x, y))
+    page = Svg(width, height, at.tile, text_anchor="middle", fill=INK)
+    define_glyphs(page)
+    corner = complex(_TILE_MARGIN, _TILE_MARGIN)
+    draw_tile(page, laid.tile, Palette.of(puzzle), corner, at.rotation)
+    if annotated:
+        annotate(page, [laid], corner)
+    return page
 
 
 def table_drawing(
@@ -49,13 +70,13 @@ def table_drawing(
     return _scene_drawing(Scene.of_table(laid, marks), title, captions, hands)
 
 
-def proof_sheet(puzzle: Puzzle) -> Svg:
+def proof_sheet(puzzle: Puzzle, *, title: str = "", annotated: bool = False) -> Svg:
     """The tiles as they were read, each with its connections numbered and its line below."""
     size = tile_size(puzzle.tiles[0])
     pitch = size + 70 + 90j
     columns = min(len(puzzle.tiles), 4 if puzzle.sides == 6 else 6)
     rows = math.ceil(len(puzzle.tiles) / columns)
-    title = f"{len(puzzle.tiles)} tiles, as they were read"
+    title = title or f"{len(puzzle.tiles)} tiles, as they were read"
     page = _page(columns * pitch.real + 10, _EDGE + rows * pitch.imag + 20, title)
     palette = Palette.of(puzzle)
     for index, tile in enumerate(puzzle.tiles):
@@ -68,6 +89,8 @@ def proof_sheet(puzzle: Puzzle) -> Svg:
         under = corner + size.real / 2 + 1j * (CELL + 44)
         font = min(13, 1.6 * (pitch.real - 10) / len(line))
         page.add("text", line, x=under.real, y=under.imag, font_family="monospace", font_size=font)
+        if annotated:
+            annotate(page, [LaidTile(tile, Placement(tile.name, 0, 0))], corner)
     return page
 
 
@@ -108,11 +131,10 @@ def _scene_drawing(
     )
     across = int((width - 2 * _EDGE) // hand_pitch)
     lines = _wrapped([*captions, _KEY, *[_MISMATCH_KEY] * bool(scene.mismatches)], width)
-    top = _EDGE + 28
-    bottom = top + len(scene.rows) * CELL + 12
+    bottom = _SCENE_TOP + len(scene.rows) * CELL + 12
     hand_heights = [_LINE + 14 + math.ceil(len(t) / across) * (CELL + 24) for _, t in hands]
     page = _page(width, bottom + _LINE * len(lines) + sum(hand_heights) + 18, title)
-    _draw_scene(page, scene, complex(_EDGE - scene.columns[0] * CELL, top - scene.rows[0] * CELL))
+    _draw_scene(page, scene, _origin(scene))
     _write(page, lines, bottom + _LINE)
 
     y = bottom + _LINE * (len(lines) + 1)
@@ -125,6 +147,11 @@ def _scene_drawing(
             draw_tile(page, tile, palette, corner, arrow=False)
         y += height
     return page
+
+
+def _origin(scene: Scene) -> complex:
+    """Where the top-left corner of cell 0,0 lies on the page."""
+    return complex(_EDGE - scene.columns[0] * CELL, _SCENE_TOP - scene.rows[0] * CELL)
 
 
 def _draw_scene(page: Node, scene: Scene, origin: complex) -> None:

@@ -11,6 +11,7 @@ from tabletop.puzzles.pictures.text import ANY_TERMINAL, Terminal, printable
 from tabletop.puzzles.snap.components.tiles import BLANK, LaidTile, Placement, Tile, color_of
 from tabletop.puzzles.snap.pictures.palette import Palette
 from tabletop.puzzles.snap.pictures.scene import Laid, Scene
+from tabletop.puzzles.snap.rules.dragon_king import score_layout
 from tabletop.puzzles.snap.rules.puzzle import Layout, Puzzle
 
 SEGMENT_KEY = "After a color, h is a head, t a tail, and a or b says which edges are joined."
@@ -22,6 +23,25 @@ _TIGER_STYLE = "bold #f58a1f"
 _MISMATCH_STYLE = "bold white on red"
 _CROSSES = {True: "✗", False: "!"}
 _ARROWS = {True: "↑→↓←", False: "^>v<"}
+
+
+def puzzle_picture(
+    puzzle: Puzzle,
+    layout: Layout | None,
+    marks: Mapping[Placement, str] | None,
+    terminal: Terminal,
+    *,
+    key: bool,
+) -> Text:
+    """A layout, or without one the loose tiles; and with `key`, how to read the picture."""
+    if layout is None:
+        picture = tiles_picture(puzzle.tiles, Palette.of(puzzle), terminal=terminal)
+        lines = [SEGMENT_KEY] * any(tile.segments for tile in puzzle.tiles)
+    else:
+        picture = layout_picture(puzzle, layout, marks, terminal=terminal)
+        mismatches = bool(score_layout(puzzle, layout).mismatches)
+        lines = picture_key(puzzle.tiles, terminal, mismatches=mismatches)
+    return Text("\n").join([picture, *map(Text, lines)]) if key else picture
 
 
 def layout_picture(
@@ -51,9 +71,10 @@ def tiles_picture(
         (_room_needed(terminal, tile, _name(terminal, tile), 0) for tile in tiles), default=0
     )
     canvas = Canvas()
+    width = min(_SHEET_WIDTH, terminal.columns or _SHEET_WIDTH)
     for index, tile in enumerate(tiles):
         pitch = (inner + 1) * len(tile.cells(0, 0, 0)) + 6
-        row, column = divmod(index, max(1, _SHEET_WIDTH // pitch))
+        row, column = divmod(index, max(1, width // pitch))
         grid = Grid(canvas, terminal, inner, 3, left=column * pitch + 2, top=row * 7 + 1)
         grid.outline(dict.fromkeys(tile.cells(0, 0, 0), 1))
         canvas.center(*grid.middle(*tile.cells(0, 0, 0)), _name(terminal, tile), "bold")
@@ -108,7 +129,8 @@ def _cell_size(scene: Scene, left: int, terminal: Terminal) -> tuple[int, int]:
     inner = max(
         (_room_needed(terminal, tile, title, at.rotation) for tile, at, title in titled), default=7
     )
-    if terminal.columns is None:
+    # A terminal that does not know its width reports 0.
+    if not terminal.columns:
         return inner, 3
     room = (terminal.columns - left - 1) // len(scene.columns) - 1
     if inner <= room:

@@ -2,13 +2,16 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal, get_args
+from typing import TYPE_CHECKING, Any, Literal, get_args
 
 from tabletop.puzzles.errors import InputError, quoted, unknown
 from tabletop.puzzles.limits import MAX_BOARD_SIDE, MAX_LABELS, MAX_TILES, check_limit
+from tabletop.puzzles.pictures.drawable import Drawable
+from tabletop.puzzles.pictures.text import ANY_TERMINAL, Terminal
+from tabletop.puzzles.snap.components.tile_lines import segment_text
 from tabletop.puzzles.snap.components.tiles import (
     SHAPES,
     LaidTile,
@@ -20,11 +23,16 @@ from tabletop.puzzles.snap.components.tiles import (
     opposite,
     segment_fault,
 )
+from tabletop.puzzles.words import counted
+
+if TYPE_CHECKING:
+    from rich.text import Text
 
 Match = Literal["same", "case", "halves", "negated"]
 Connection = tuple[str, int]
 """A tile's name, and one of its connections counted from 0."""
 
+LAYOUT_FORMAT = "tabletop.layout/1"
 _NONZERO_NUMBER = re.compile(r"-?[1-9]\d*")
 
 
@@ -44,9 +52,17 @@ class Layout:
     height: int
     placements: tuple[Placement, ...]
 
+    def to_json(self) -> dict[str, Any]:
+        """The JSON object that `read_layout` reads."""
+        board = {"format": LAYOUT_FORMAT, "width": self.width, "height": self.height}
+        return board | {"placements": [at.to_json() for at in self.placements]}
+
+    def __repr__(self) -> str:
+        return f"<Layout of {counted(len(self.placements), 'tile')} on {self.width}x{self.height}>"
+
 
 @dataclass(frozen=True)
-class Puzzle:
+class Puzzle(Drawable):
     """Tiles of one shape that must fill a rectangle. Labels `a`, `b` match if `mate(a) == b`.
 
     One that makes no sense raises `InputError`. Givens that clash only make it impossible.
@@ -115,6 +131,78 @@ class Puzzle:
     @cached_property
     def tile_named(self) -> dict[str, Tile]:
         return {tile.name: tile for tile in self.tiles}
+
+    @property
+    def given_layout(self) -> Layout:
+        """The rectangle with only the given tiles on it."""
+        return Layout(self.width, self.height, self.given)
+
+    def in_words(self) -> str:
+        """Such as "36 tiles on 9x8", or with spare tiles "36 of 40 tiles on 9x8"."""
+        some = f"{self.tiles_needed} of " if self.tiles_needed < len(self.tiles) else ""
+        return f"{some}{counted(len(self.tiles), 'tile')} on {self.width}x{self.height}"
+
+    def __repr__(self) -> str:
+        return f"<Puzzle of {self.in_words()}>"
+
+    def to_json(self) -> dict[str, Any]:
+        """The rectangle, the rules and the tiles, as `dragon show` prints them."""
+        tiles = [
+            {
+                "name": tile.name,
+                "edges": list(tile.edges),
+                "segments": [segment_text(segment) for segment in tile.segments],
+                "tiger": tile.tiger,
+            }
+            for tile in self.tiles
+        ]
+        rules = {"border": self.border, "rotate": self.rotate, "match": self.match}
+        return {"width": self.width, "height": self.height} | rules | {"tiles": tiles}
+
+    def to_svg(
+        self,
+        layout: Layout | None = None,
+        *,
+        title: str = "",
+        marks: Mapping[Placement, str] | None = None,
+        first: int | None = None,
+        annotated: bool = False,
+    ) -> str:
+        """A layout as SVG text, or without one a sheet of the tiles with their edges numbered.
+
+        A mark is a short tag before a tile's name. `first` lays only that many of the placements.
+        With `annotated`, unseen shapes carry `data-tile`, `data-edge` (from 1) and `data-join`.
+        """
+        from tabletop.puzzles.snap.pictures.svg import layout_drawing, proof_sheet
+
+        if layout is None:
+            return proof_sheet(self, title=title, annotated=annotated).to_text()
+        if first is not None and first < 0:
+            raise InputError(f"a picture shows 0 tiles or more, not {first}")
+        shown = Layout(layout.width, layout.height, layout.placements[:first])
+        return layout_drawing(self, shown, marks, title=title, annotated=annotated).to_text()
+
+    def tile_to_svg(self, name: str, rotation: int = 0, *, annotated: bool = False) -> str:
+        """One loose tile as SVG text, in the colors that it has in this set."""
+        from tabletop.puzzles.snap.pictures.svg import tile_drawing
+
+        if name not in self.tile_named:
+            raise InputError(unknown("tile", name, self.tile_named))
+        check_placement(at := Placement(name, 0, 0, rotation))
+        return tile_drawing(self, at, annotated=annotated).to_text()
+
+    def to_terminal(
+        self,
+        layout: Layout | None = None,
+        terminal: Terminal = ANY_TERMINAL,
+        *,
+        marks: Mapping[Placement, str] | None = None,
+        key: bool = True,
+    ) -> "Text":
+        """The same picture as styled text. With `key`, lines on how to read it follow."""
+        from tabletop.puzzles.snap.pictures.terminal import puzzle_picture
+
+        return puzzle_picture(self, layout, marks, terminal, key=key)
 
     def lay(self, at: Placement) -> LaidTile:
         """The tile that a placement names, at that place."""

@@ -89,3 +89,50 @@ def test_a_box_of_tiles_prints_on_one_page():
     root = ElementTree.fromstring(page.to_text())
     assert float(root.get("width")) <= 700
     assert float(root.get("height")) <= 940
+
+
+MISMATCHED = parse_layout("A 0 0 90\nB 1 0 0", PUZZLE)
+
+
+def test_a_join_that_does_not_match_is_crossed_out():
+    lines = PUZZLE.to_terminal(MISMATCHED).plain.splitlines()
+    assert lines[3] == "0 │·     R✗·      B↑     R│"
+    assert lines[-1] == "✗ marks each join that does not match."
+    assert "A cross marks" in PUZZLE.to_svg(MISMATCHED)
+    assert "cross" not in PUZZLE.to_svg(LAYOUT)
+    assert "✗" not in PUZZLE.to_terminal(LAYOUT).plain
+
+
+@pytest.mark.parametrize("columns", range(12))
+def test_any_width_gets_its_picture(columns):
+    for layout in (None, MISMATCHED):
+        picture = PUZZLE.to_terminal(layout, Terminal(columns), key=False).plain
+        assert {"A", "B"} <= set(picture)
+
+
+def test_the_first_tiles_of_a_layout():
+    assert PUZZLE.to_svg(LAYOUT, first=1) == PUZZLE.to_svg(parse_layout("A 0 0 90", PUZZLE))
+    assert PUZZLE.to_svg(LAYOUT, first=9) == PUZZLE.to_svg(LAYOUT)
+
+
+def named_shapes(svg):
+    return [node.attrib for node in ElementTree.fromstring(svg).iter() if node.get("data-tile")]
+
+
+def test_annotations_name_each_tile_edge_and_join():
+    assert named_shapes(PUZZLE.to_svg(LAYOUT)) == named_shapes(PUZZLE.to_svg()) == []
+    shapes = named_shapes(PUZZLE.to_svg(LAYOUT, annotated=True))
+    assert len(shapes) == 2 * 7
+    one, other = (shape for shape in shapes if "data-join" in shape)
+    assert (one["data-join"], one["data-edge"], one["data-meets-tile"]) == ("A:1,B:3", "1", "B")
+    assert set(one["points"].split()) & set(other["points"].split()) == {"140,68", "140,168"}
+    assert len(named_shapes(PUZZLE.to_svg(annotated=True))) == 3 * 7
+
+
+def test_one_loose_tile():
+    lying, upright = (ElementTree.fromstring(PUZZLE.tile_to_svg("A", turn)) for turn in (0, 90))
+    assert (lying.get("width"), lying.get("height")) == (
+        upright.get("height"),
+        upright.get("width"),
+    )
+    assert {s["data-tile"] for s in named_shapes(PUZZLE.tile_to_svg("B", annotated=True))} == {"B"}

@@ -18,6 +18,7 @@ from tabletop.puzzles.snap import (
     parse_tile,
     trace_dragons,
 )
+from tabletop.puzzles.snap.rules.dragon_king import score_layout
 from tabletop.solver.dragon.generating.cutting import cut_picture
 
 
@@ -198,3 +199,70 @@ def test_a_puzzle_checks_itself(changes, cause):
 def test_givens_that_clash_are_not_an_error():
     puzzle = Puzzle((A, B), 2, 1, given=(Placement("a", 5, 0), Placement("b", 5, 0)))
     assert len(puzzle.given) == 2
+
+
+ROW = Puzzle(tuple(Tile(name, tuple("....")) for name in "ABC"), 3, 1)
+A_THEN_B = Join(("A", 1), ("B", 3))
+
+
+def reasons(puzzle, laid, **options):
+    faults = check_layout(puzzle, parse_layout(laid, puzzle), **options)
+    return [fault.reason for fault in faults if fault.rule in ("king.join", "king.rim")]
+
+
+@pytest.mark.parametrize(
+    ("laid", "instead"),
+    [
+        ("A 0 0 0\nB 1 0 0", None),
+        ("A 2 0 180\nB 1 0 180", None),
+        ("A 0 0 0", None),
+        ("C 0 0 0", None),
+        ("A 2 0 0", "it lies on the rim"),
+        ("A 0 0 0\nC 1 0 0", "it meets C:4"),
+        ("A 0 0 0\nB 1 0 90", "it meets B:3"),
+        ("A 0 0 0\nB 2 0 0", "B lies at 2,0 with rotation 0"),
+    ],
+)
+def test_a_join_is_broken_as_soon_as_it_cannot_be_made(laid, instead):
+    expected = [f"A:2 must meet B:4, but {instead}"] if instead else []
+    assert reasons(replace(ROW, joins=(A_THEN_B,)), laid, partial=True) == expected
+
+
+def test_a_rim_edge():
+    puzzle = replace(ROW, rim=(("A", 1),))
+    assert reasons(puzzle, "A 2 0 0") == reasons(puzzle, "B 0 0 0", partial=True) == []
+    assert reasons(puzzle, "A 0 0 0") == [
+        "A:2 must lie on the rim, but it lies between cells 0,0 and 1,0"
+    ]
+
+
+def test_spare_tiles_may_be_left_out_unless_they_are_named():
+    puzzle = replace(ROW, width=2, spare=True)
+    layout = parse_layout("A 0 0 0\nC 1 0 0", puzzle)
+    assert rules(puzzle, layout) == []
+    assert rules(puzzle, parse_layout("A 0 0 0", puzzle)) == ["king.hole"]
+    assert rules(replace(puzzle, rim=(("B", 0),)), layout) == ["king.rim"]
+    assert rules(replace(puzzle, joins=(A_THEN_B,)), layout) == ["king.join"]
+    assert repr(puzzle) == "<Puzzle of 2 of 3 tiles on 2x1>"
+
+
+def test_spare_tiles_must_still_fill_the_rectangle():
+    with pytest.raises(InputError, match="4x1 has 4 cells, but 3 square tiles cover 3"):
+        replace(ROW, width=4, spare=True)
+    with pytest.raises(InputError, match="dominoes cover an even number"):
+        Puzzle(tuple(Tile(name, tuple("......")) for name in "AB"), 3, 1, spare=True)
+    with pytest.raises(InputError, match="no connection 5"):
+        replace(ROW, rim=(("A", 4),))
+
+
+@given(pictures())
+def test_the_score_counts_the_joins_that_match(picture):
+    puzzle, layout, rng = picture
+    made = joins(puzzle, layout)
+    whole = score_layout(puzzle, layout)
+    assert whole.matched == whole.joins == len(made) // 2
+    name, connection = rng.choice(made).first
+    edges = list(puzzle.tile_named[name].edges)
+    edges[connection] = "odd"
+    spoiled = score_layout(retiled(puzzle, Tile(name, tuple(edges))), layout)
+    assert (spoiled.matched, len(spoiled.mismatches)) == (whole.matched - 1, 1)
