@@ -3,6 +3,7 @@
 from tabletop.puzzles.snap.components.dragons import Dragon, trace_dragons
 from tabletop.puzzles.snap.components.tile_lines import parse_tile, tile_line
 from tabletop.puzzles.snap.components.tiles import Placement, Segment, Tile
+from tabletop.puzzles.snap.formats.bucas import board_url
 from tabletop.puzzles.snap.formats.layouts import layout_text, parse_layout, read_layout
 from tabletop.puzzles.snap.formats.tile_set import (
     Overrides,
@@ -36,6 +37,7 @@ __all__ = [
     "TableMove",
     "TableSetup",
     "Tile",
+    "board_url",
     "check_layout",
     "layout_text",
     "parse_layout",
