@@ -1,6 +1,7 @@
 """Paths and runners that many tests share."""
 
 import json
+import os
 import sys
 from pathlib import Path
 
@@ -16,6 +17,9 @@ PROGRAM = [sys.executable, "-m", "tabletop.cli"]
 # Other people's puzzle files are not ours to ship.
 PUBLIC = ROOT.parent / "shared" / "public" / "edge-matching"
 needs_public = pytest.mark.skipif(not PUBLIC.is_dir(), reason="the outside puzzles are absent")
+posix_only = pytest.mark.skipif(
+    os.name != "posix", reason="it needs POSIX signals, pipes or limits"
+)
 
 
 def cases(name):

@@ -1,87 +1,72 @@
-"""How kernels are compiled. Keep a kernel and its callees in one file: the cache sees no other."""
+"""Kernels: hot loops in plain Python, compiled by numba on first use.
+
+A kernel takes arrays, numbers, and tuples of those, and returns nothing, a number or a flat tuple
+of numbers. It may make no array and assign no slice. It runs without the GIL.
+"""
 
 from collections.abc import Callable
-from contextlib import suppress
-from typing import Any, TypeVar, cast
+from functools import update_wrapper
+from threading import Lock
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
-from tabletop.solver.runtime.clock import announce_compilation, start_up
+from tabletop.solver.runtime.clock import start_up
 
 with start_up:
-    import numba
-    import numpy as np
-    from numba.core import event
-    from numba.extending import intrinsic
+    from tabletop.solver.runtime.machine_code.arguments import Signature, flatten
+    from tabletop.solver.runtime.machine_code.source import Instruction, Source
 
-    numba.typeof(np.empty(0))  # Typing the first array imports more; keep that off the clock.
+if TYPE_CHECKING:
+    from tabletop.solver.runtime.machine_code.loader import Routine
 
 F = TypeVar("F", bound=Callable[..., Any])
 
+_ALL_BITS = 2**64 - 1
+
+
+class Kernel(Source):
+    """Called from Python, it runs as machine code made for the types of its arguments."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__(function)
+        update_wrapper(self, function)
+        self.routines: dict[Signature, Routine] = {}
+        self._loading = Lock()
+
+    def __call__(self, *arguments: Any) -> Any:
+        words: list[int] = []
+        signature = flatten(arguments, words)
+        return (self.routines.get(signature) or self._load(signature))(words, arguments)
+
+    def _load(self, signature: Signature) -> "Routine":
+        with start_up, self._loading:
+            from tabletop.solver.runtime.machine_code.loader import routine_for
+
+            if signature not in self.routines:
+                self.routines[signature] = routine_for(self, signature)
+            return self.routines[signature]
+
 
 def lean_kernel(function: F) -> F:
-    """Compile on first use and cache the result. It runs without the GIL.
-
-    It may make no array and assign no slice, so that it need not count references. Counting them
-    costs most of the time of a kernel whose helpers take tuples of arrays.
-    """
-    return _compiled(function)
+    """Compile on first use, and cache the machine code. Pass its arguments by position."""
+    return cast(F, Kernel(function))
 
 
 def lean_helper(function: F) -> F:
-    """A helper that only lean kernels call, compiled into each of them."""
-    return _compiled(function, forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True)
+    """A helper that only kernels call, compiled into each of them."""
+    return cast(F, Source(function, inline=True))
 
 
-def _compiled(function: F, **options: object) -> F:
-    options |= {"error_model": "numpy", "_nrt": False}
-    with start_up:
-        try:
-            compiled = numba.njit(cache=True, nogil=True, **options)(function)
-        except RuntimeError:  # No folder for the cache can be written.
-            return cast(F, numba.njit(nogil=True, **options)(function))
-    # A full disk should cost the cache, not the answer. numba has no public way to say so.
-    if hasattr(compiled, "_cache"):
-        compiled._cache._guard_against_spurious_io_errors = lambda: suppress(OSError)
-    return cast(F, compiled)
+def _instruction(function: F) -> F:
+    return cast(F, Instruction(function))
 
 
-def _popcount(_context: Any, word: Any) -> Any:
-    def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-        return context.cast(builder, builder.ctpop(arguments[0]), word, numba.int64)
-
-    return numba.int64(word), generate
-
-
-def _lowest_bit(_context: Any, word: Any) -> Any:
-    def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-        zeros = builder.cttz(arguments[0], context.get_constant(numba.boolean, False))
-        return context.cast(builder, zeros, word, numba.int64)
-
-    return numba.int64(word), generate
+@_instruction
+def popcount(word: Any) -> int:
+    """The number of set bits of a word."""
+    return (int(word) & _ALL_BITS).bit_count()
 
 
-popcount: Callable[[Any], int] = intrinsic(_popcount)
-"""The number of set bits of a word, in kernels."""
-lowest_bit: Callable[[Any], int] = intrinsic(_lowest_bit)
-"""The index of the lowest set bit of a word, in kernels; 64 for zero."""
-
-
-class _StopTheClock(event.Listener):  # type: ignore[misc]
-    """numba holds its compiler lock both to compile and to load from the cache."""
-
-    def on_start(self, _event: object) -> None:
-        start_up.__enter__()
-
-    def on_end(self, _event: object) -> None:
-        start_up.__exit__()
-
-
-class _Announce(event.Listener):  # type: ignore[misc]
-    def on_start(self, _event: object) -> None:
-        announce_compilation()
-
-    def on_end(self, _event: object) -> None:
-        pass
-
-
-event.register("numba:compiler_lock", _StopTheClock())
-event.register("numba:compile", _Announce())
+@_instruction
+def lowest_bit(word: Any) -> int:
+    """The index of the lowest set bit of a word; 64 for zero."""
+    return (int(word) & -int(word)).bit_length() - 1 if word else 64

@@ -1,24 +1,161 @@
+"""Kernels in a module of their own, each run in a new process with a cache of its own."""
+
 import os
+import shutil
 import subprocess
 import sys
 
-KERNEL = """
-import resource, signal
-from tabletop.solver.runtime.jit import lean_kernel
+import numpy as np
+import pytest
 
-signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
-resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
+from tabletop.solver.runtime.jit import lowest_bit, popcount
+from tests.support import posix_only
+
+CONSTANTS = """
+from typing import NamedTuple
+from tabletop.solver.runtime.jit import lean_helper
+
+FACTOR = 2
+
+class Pair(NamedTuple):
+    first: int
+    second: int
+
+@lean_helper
+def shifted(number):
+    return number + 0
+"""
+KERNELS = """
+import numpy as np
+from parts import FACTOR, shifted
+from tabletop.solver.runtime.jit import lean_kernel, lowest_bit, popcount
 
 @lean_kernel
-def double(number):
-    return 2 * number
+def scaled(pair):
+    return FACTOR * shifted(pair.first)
 
-print(double(21))
+@lean_kernel
+def every_kind(table, column, nested, word, step):
+    total = 0.0
+    for row in range(0, len(table), step):
+        total += table[row, 1] * column[row] + nested[0]
+        table[row, 0] = -1
+    return total, nested[1], word, popcount(word), lowest_bit(word)
+"""
+PROGRAM = """
+import sys, kernels, parts
+{before}
+from tabletop.solver import Settings
+from tabletop.solver.runtime.budget import Budget
+told = []
+budget = Budget(Settings(progress=told.append))
+print(kernels.scaled(parts.Pair(first=21, second=5)), "compiled" if told else "cached")
+assert ("numba" in sys.modules) == {on_numba}
 """
 
 
-def test_a_full_disk_under_the_cache_costs_no_answer(tmp_path):
-    script = tmp_path / "script.py"
-    script.write_text(KERNEL)
-    environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "cache")}
-    assert subprocess.check_output([sys.executable, script], env=environment, text=True) == "42\n"
+def python(folder, program, **settings):
+    environment = {k: v for k, v in os.environ.items() if not k.startswith("NUMBA_")}
+    environment |= {"NUMBA_CACHE_DIR": str(folder / "cache"), **settings}
+    command = [sys.executable, "-B", "-c", program]
+    return subprocess.check_output(command, cwd=folder, env=environment, text=True).strip()
+
+
+def answer(folder, before="", on_numba=False, **settings):
+    return python(folder, PROGRAM.format(before=before, on_numba=on_numba), **settings)
+
+
+@pytest.fixture(scope="module")
+def original(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("kernels")
+    (folder / "parts.py").write_text(CONSTANTS)
+    (folder / "kernels.py").write_text(KERNELS)
+    assert answer(folder) == "42 compiled"
+    return shutil.copytree(folder, folder.with_name("kernels-as-compiled")), folder
+
+
+@pytest.fixture
+def folder(original):
+    """The same path each time, since the cache is kept by path."""
+    saved, folder = original
+    shutil.rmtree(folder)
+    return shutil.copytree(saved, folder)
+
+
+def test_cached_code_runs_without_numba(folder):
+    assert answer(folder) == "42 cached"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        ("FACTOR = 2", "FACTOR = 3", 63),
+        ("number + 0", "number + 1", 44),
+        ("first: int\n    second: int", "second: int\n    first: int", 42),
+    ],
+    ids=["constant", "callee", "fields"],
+)
+def test_a_change_in_another_file_is_compiled_in(folder, old, new, expected):
+    (folder / "parts.py").write_text(CONSTANTS.replace(old, new))
+    assert answer(folder) == f"{expected} compiled"
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [lambda _: b"", lambda code: code[:-100], lambda code: code[:100] + bytes(200) + code[300:]],
+    ids=["empty", "truncated", "zeroed"],
+)
+def test_a_damaged_file_is_rebuilt(folder, damage):
+    (file,) = (folder / "cache").rglob("*.kernel")
+    file.write_bytes(damage(file.read_bytes()))
+    assert [answer(folder), answer(folder)] == ["42 compiled", "42 cached"]
+
+
+def test_the_switch_of_coverage_jobs_changes_nothing(folder):
+    shutil.rmtree(folder / "cache")
+    assert answer(folder, NUMBA_DISABLE_JIT="1") == "42 compiled"
+
+
+def test_a_cache_that_cannot_be_made_costs_no_answer(folder):
+    assert answer(folder, NUMBA_CACHE_DIR=str(folder / "parts.py" / "cache")) == "42 compiled"
+
+
+@posix_only
+def test_a_full_disk_under_the_cache_costs_no_answer(folder):
+    shutil.rmtree(folder / "cache")
+    full = (
+        "import resource, signal; signal.signal(signal.SIGXFSZ, signal.SIG_IGN);"
+        "resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))"
+    )
+    assert answer(folder, before=full) == "42 compiled"
+    assert not [path for path in (folder / "cache").rglob("*") if path.is_file()]
+
+
+@pytest.mark.parametrize(
+    ("before", "expected"),
+    [("sys.executable = None; kernels.FACTOR = 4", 84), ("kernels.FACTOR = 5", 105)],
+    ids=["no child", "changed in memory"],
+)
+def test_what_the_child_cannot_compile_runs_on_numba(folder, before, expected):
+    assert answer(folder, before=before, on_numba=True) == f"{expected} compiled"
+
+
+@pytest.mark.parametrize("checked", ["0", "1"])
+def test_every_kind_of_argument_and_result_crosses_over(folder, checked):
+    program = """
+import numpy as np, kernels
+table = np.arange(6, dtype=np.int16).reshape(3, 2)
+column = np.arange(9, dtype=np.float32)[::3]
+print(kernels.every_kind(table, column, (0.5, True), 2**63 + 4, 2), table[:, 0].tolist())
+try:
+    kernels.every_kind(table, column, (0.5, True), 2**63, 0)
+except Exception:
+    print("raised")
+"""
+    printed = python(folder, program, NUMBA_BOUNDSCHECK=checked)
+    assert printed == f"(31.0, True, {2**63 + 4}, 2, 2) [-1, 2, -1]\nraised"
+
+
+def test_the_bit_instructions_also_run_as_python():
+    words = [0, 12, -1, np.uint64(2**63)]
+    assert [(popcount(w), lowest_bit(w)) for w in words] == [(0, 64), (2, 2), (64, 0), (1, 63)]
