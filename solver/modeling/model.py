@@ -3,23 +3,55 @@
 import os
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import replace
-from typing import Any, Generic, TypeVar
+from dataclasses import dataclass, replace
+from typing import Any, Generic, Protocol, TypeVar
 
 from tabletop.puzzles.errors import InputError
 from tabletop.puzzles.files import write_bytes
 from tabletop.puzzles.words import listed
 from tabletop.solver.modeling.export import model_bytes
-from tabletop.solver.result import Result, Status
+from tabletop.solver.result import Result, Status, Subject
 from tabletop.solver.runtime.budget import Budget
 from tabletop.solver.runtime.conflicts import smallest_conflict
 from tabletop.solver.runtime.cpsat import cp_model, run_model
-from tabletop.solver.runtime.problem import Problem
 from tabletop.solver.settings import Settings
 
 T = TypeVar("T")
+T_contra = TypeVar("T_contra", contravariant=True)
 
 ENGINE = "cpsat"
+
+
+class Refereed(Protocol[T_contra]):
+    """What a model needs of its problem. A `Problem` has it all."""
+
+    def check(self, answer: T_contra, status: Status) -> None: ...
+
+    def fields(self, result: Result[Any]) -> dict[str, Any]: ...
+
+    def drawing(self, result: Result[Any]) -> str | None: ...
+
+
+@dataclass(frozen=True)
+class _SolvedModel(Subject):
+    """The subject of a model's own result, whose `to_model` has the caller's constraints too."""
+
+    problem: Refereed[Any]
+    solved: cp_model.CpModel | None = None
+
+    def fields(self, result: Result[Any]) -> dict[str, Any]:
+        return self.problem.fields(result)
+
+    def drawing(self, result: Result[Any]) -> str | None:
+        return self.problem.drawing(result)
+
+    def model(self, result: Result[Any]) -> cp_model.CpModel:
+        if self.solved is None:
+            raise InputError("a result that was pickled or copied no longer has its model")
+        return self.solved
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _SolvedModel, (self.problem,)
 
 
 class Model(ABC, Generic[T]):
@@ -32,7 +64,7 @@ class Model(ABC, Generic[T]):
     parameters: dict[str, Any]
     """The fields of `SatParameters` with which it is solved. Change them at will."""
 
-    def _built(self, problem: Problem[T]) -> None:
+    def _built(self, problem: Refereed[T]) -> None:
         """End a constructor. `problem` referees and draws; what is added later is the caller's."""
         self._problem = problem
         self._own_constraints = len(self.model.proto.constraints)
@@ -118,7 +150,7 @@ class Model(ABC, Generic[T]):
         else:
             result = self._with_answer(status, solver, budget)
         self._had_no_solution = status is Status.IMPOSSIBLE
-        return replace(result, _subject=self._problem), solver
+        return replace(result, _subject=_SolvedModel(self._problem, self.model)), solver
 
     @property
     def _has_other_objective(self) -> bool:

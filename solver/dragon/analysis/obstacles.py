@@ -1,17 +1,28 @@
 """Quick proofs that a puzzle is impossible, which a search could take ages to find."""
 
 from collections import Counter
+from itertools import islice, product
 
 from tabletop.puzzles.snap.components.labels import label_words
+from tabletop.puzzles.snap.components.tiles import ROTATIONS, Cell, LaidTile, Placement, Tile
 from tabletop.puzzles.snap.rules.dragon_king import check_layout
-from tabletop.puzzles.snap.rules.puzzle import Layout, Puzzle
+from tabletop.puzzles.snap.rules.puzzle import Puzzle
 from tabletop.solver.dragon.analysis.private_labels import clashing_edges
 from tabletop.solver.runtime.clock import start_up
+
+_CORNER_TILES = ("no tile fits", "one tile fits", "two tiles fit", "three tiles fit")
 
 
 def obstacle(puzzle: Puzzle) -> str | None:
     """Why the puzzle has no layout, in a player's words; None if no short proof says so."""
-    proofs = (_clashing_givens, _clashing_edges, _too_many_named, _unpaired_labels, _no_tiling)
+    proofs = (
+        _clashing_givens,
+        _clashing_edges,
+        _too_many_named,
+        _too_few_corners,
+        _unpaired_labels,
+        _no_tiling,
+    )
     return next(filter(None, (proof(puzzle) for proof in proofs)), None)
 
 
@@ -28,8 +39,33 @@ def _too_many_named(puzzle: Puzzle) -> str | None:
 def _clashing_givens(puzzle: Puzzle) -> str | None:
     if not puzzle.given:
         return None
-    faults = check_layout(puzzle, Layout(puzzle.width, puzzle.height, puzzle.given), partial=True)
+    faults = check_layout(puzzle, puzzle.given_layout, partial=True)
     return f"the given tiles break a rule: {faults[0].reason}" if faults else None
+
+
+def _too_few_corners(puzzle: Puzzle) -> str | None:
+    """On a board two cells wide, one domino may take two corners, and this says nothing."""
+    if puzzle.border is None or min(puzzle.width, puzzle.height) < (2 if puzzle.sides == 4 else 3):
+        return None
+    corners = list(product((0, puzzle.width - 1), (0, puzzle.height - 1)))
+    likely = (tile for tile in puzzle.tiles if tile.edges.count(puzzle.border) >= 2)
+    fit = (tile for tile in likely if any(_fits_corner(puzzle, tile, at) for at in corners))
+    fitting = len(list(islice(fit, len(corners))))
+    return f"{_CORNER_TILES[fitting]} a corner, and four must" if fitting < len(corners) else None
+
+
+def _fits_corner(puzzle: Puzzle, tile: Tile, corner: Cell) -> bool:
+    def holds(cell: Cell) -> bool:
+        return 0 <= cell[0] < puzzle.width and 0 <= cell[1] < puzzle.height
+
+    x, y = corner
+    spots = product(((x, y), (x - 1, y), (x, y - 1)), ROTATIONS if puzzle.rotate else (0,))
+    return any(
+        corner in laid.cells
+        and all(map(holds, laid.cells))
+        and all(label == puzzle.border or holds(facing) for (_, facing), label in laid.shown)
+        for laid in (LaidTile(tile, Placement(tile.name, *cell, turn)) for cell, turn in spots)
+    )
 
 
 def _unpaired_labels(puzzle: Puzzle) -> str | None:

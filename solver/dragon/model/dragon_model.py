@@ -4,26 +4,25 @@ from random import Random
 from typing import Any
 
 from tabletop.puzzles.errors import InputError, unknown
-from tabletop.puzzles.snap.components.tiles import ROTATIONS, Placement
-from tabletop.puzzles.snap.rules.dragon_king import check_layout
+from tabletop.puzzles.snap.components.tiles import Placement
 from tabletop.puzzles.snap.rules.puzzle import Layout, Puzzle
 from tabletop.solver.dragon.analysis.cell_order import growing_square
-from tabletop.solver.dragon.analysis.kinds import Kind
 from tabletop.solver.dragon.analysis.obstacles import obstacle
-from tabletop.solver.dragon.model.constraints import Constraints, check_model_size
-from tabletop.solver.dragon.model.dragons import lead_to_heads_and_tails
-from tabletop.solver.dragon.model.strategy import GUIDED, LEAN, guide, solve_rules
-from tabletop.solver.result import EngineError, Result, Status
+from tabletop.solver.dragon.layout_subject import LayoutSubject
+from tabletop.solver.dragon.model.branching import COUNTING, GUIDED, LEAN, guide
+from tabletop.solver.dragon.model.groups import each_alone
+from tabletop.solver.dragon.model.implied import IMPLIED
+from tabletop.solver.dragon.model.rules import RULES, build
+from tabletop.solver.dragon.model.variables import check_model_size
+from tabletop.solver.modeling.model import ENGINE, Model
+from tabletop.solver.result import Result, Status
 from tabletop.solver.runtime.budget import Budget
-from tabletop.solver.runtime.cpsat import cp_model
-from tabletop.solver.settings import Settings
+from tabletop.solver.runtime.cpsat import cp_model, run_model
 
 __all__ = ["DragonModel"]
 
-_ENGINE = "cpsat"
 
-
-class DragonModel:
+class DragonModel(Model[Layout]):
     """The rules of a puzzle, with a Boolean for each way to lay each tile.
 
     Add constraints or an objective to `model`, then call `solve`. No symmetry is broken, so a
@@ -31,49 +30,39 @@ class DragonModel:
     """
 
     def __init__(self, puzzle: Puzzle) -> None:
-        given = {at.tile for at in puzzle.given}
-        rotations = ROTATIONS if puzzle.rotate else (0,)
-        kinds = [Kind((tile,), (0,), rotations) for tile in puzzle.tiles if tile.name not in given]
-        check_model_size(puzzle, kinds)
-        self._rules = Constraints(puzzle, kinds, Budget(Settings(time_limit=None)))
-        if puzzle.whole_dragons:
-            lead_to_heads_and_tails(self._rules)
-        guide(self._rules, growing_square(puzzle, 0), Random(0))
-        self.model: cp_model.CpModel = self._rules.model
-        self._ways: dict[str, dict[Placement, cp_model.IntVar]] = {t.name: {} for t in puzzle.tiles}
-        for at in puzzle.given:
-            self._ways[at.tile][at] = self.model.new_constant(1)
-        for option in self._rules.options:
-            at = Placement(option.tile.name, option.x, option.y, option.rotation)
-            self._ways[at.tile][at] = option.chosen
+        groups = each_alone(puzzle)
+        check_model_size(puzzle, groups)
+        self._board = build(puzzle, groups, rules=(*RULES, *IMPLIED))
+        guide(self._board, growing_square(puzzle, 0), Random(0))
+        self._obstacle = obstacle(puzzle)
+        self.model = self._board.model
+        self.parameters = dict(COUNTING if self._obstacle else LEAN)
+        self._built(LayoutSubject(puzzle))
 
     def placements(self, tile: str) -> dict[Placement, cp_model.IntVar]:
         """Each way to lay that tile that the board allows, with the Boolean that chooses it."""
-        if tile not in self._ways:
-            raise InputError(unknown("tile", tile, self._ways))
-        return dict(self._ways[tile])
+        if tile not in self._board.of_tile:
+            raise InputError(unknown("tile", tile, self._board.of_tile))
+        return {option.at: option.chosen for option in self._board.of_tile[tile]}
 
-    def solve(self, settings: Settings | None = None) -> Result[Layout]:
-        """`SOLVED`, `IMPOSSIBLE` or `UNKNOWN`; with an objective, `OPTIMAL` or `FEASIBLE`."""
-        budget, puzzle = Budget(settings or Settings()), self._rules.puzzle
-        if reason := obstacle(puzzle):
-            return budget.result(Status.IMPOSSIBLE, None, _ENGINE, reason=reason)
-        status, layout = solve_rules(self._rules, budget, **_parameters(budget.workers))
-        if layout and (faults := check_layout(puzzle, layout)):
-            raise EngineError(f"the model's layout is wrong: {faults[0].reason}")
-        if layout and not self.model.has_objective():
-            status = Status.SOLVED
-        reasons = {
-            Status.IMPOSSIBLE: "no layout meets all the constraints",
-            Status.UNKNOWN: budget.why_unfinished,
-            Status.FEASIBLE: f"{budget.why_unfinished} before this was proved best",
-        }
-        return budget.result(status, layout, _ENGINE, reason=reasons.get(status, ""))
+    def _answer(self, solver: cp_model.CpSolver) -> Layout:
+        return self._board.layout(solver)
+
+    def _decisions(self, solver: cp_model.CpSolver) -> list[cp_model.IntVar]:
+        return [option.chosen for option in self._board.chosen(solver)]
+
+    def _without_solution(self, budget: Budget) -> Result[Layout]:
+        reason = self._obstacle or "no layout meets all the constraints"
+        return budget.result(Status.IMPOSSIBLE, None, ENGINE, reason=reason)
+
+    def _run(self, model: cp_model.CpModel, budget: Budget) -> tuple[Status, cp_model.CpSolver]:
+        chosen = {} if self._obstacle else _division_of_work(budget.workers)
+        return run_model(model, budget, **chosen | self.parameters)
 
 
-def _parameters(workers: int) -> dict[str, Any]:
+def _division_of_work(workers: int) -> dict[str, Any]:
     """One worker follows the strategy. Any others search in ways of their own."""
     if workers == 1:
-        return GUIDED
+        return {name: value for name, value in GUIDED.items() if name not in LEAN}
     subsolvers = ["fixed", "no_lp", "quick_restart_no_lp"][:workers]
-    return LEAN | {"subsolvers": subsolvers, "num_full_subsolvers": len(subsolvers)}
+    return {"subsolvers": subsolvers, "num_full_subsolvers": len(subsolvers)}

@@ -5,48 +5,43 @@ Only the whole model proves anything. The windows give the fullest layout when t
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from itertools import chain, cycle, repeat
 from random import Random
 
-from tabletop.puzzles.snap.components.tiles import Cell, Placement
+from tabletop.puzzles.snap.components.tiles import Cell
 from tabletop.puzzles.snap.rules.dragon_king import check_layout
 from tabletop.puzzles.snap.rules.puzzle import Layout, Puzzle
 from tabletop.solver.dragon.analysis.cell_order import growing_square
-from tabletop.solver.dragon.analysis.kinds import kinds_of
-from tabletop.solver.dragon.model.constraints import (
-    MAX_OPTIONS,
-    Constraints,
+from tabletop.solver.dragon.model.branching import COUNTING, GUIDED, break_board_turns, guide
+from tabletop.solver.dragon.model.dragons import king_dragon
+from tabletop.solver.dragon.model.groups import look_alikes
+from tabletop.solver.dragon.model.implied import IMPLIED
+from tabletop.solver.dragon.model.rules import RULES
+from tabletop.solver.dragon.model.runs import (
     OutOfTimeError,
-    check_model_size,
+    build_within,
+    find_layout,
+    list_layouts,
 )
-from tabletop.solver.dragon.model.dragons import lead_to_heads_and_tails
-from tabletop.solver.dragon.model.strategy import (
-    GUIDED,
-    break_board_turns,
-    enumerate_rules,
-    guide,
-    solve_rules,
-)
+from tabletop.solver.dragon.model.variables import MAX_OPTIONS, Variables, check_model_size
+from tabletop.solver.dragon.model.windows import roll
 from tabletop.solver.result import Result, Status
 from tabletop.solver.runtime.budget import Budget
 from tabletop.solver.runtime.parallel import run_together
 
 ENGINE = "cpsat"
 
+_BRIEF_CONFLICTS = 300
 _SHORT_CONFLICTS = 600
 _FIRST_LONG_CONFLICTS = 5_000
 _LONG_CONFLICTS_PER_SHORT_RUN = 1_500
-_WINDOW_CELLS, _WINDOW_CONFLICTS = 16, 300
 _FEW_TILES = 18
-"""With no more free tiles than this, the first runs nearly always settle the puzzle."""
+"""With no more tiles to lay than this, the first runs nearly always settle the puzzle."""
 
 
 def solve_with_cpsat(puzzle: Puzzle, budget: Budget) -> Result[Layout]:
     """A layout, a proof that there is none, or the fullest one when the budget ends."""
-    options = check_model_size(puzzle, kinds_of(puzzle))
-    if check_layout(puzzle, _given_layout(puzzle), partial=True):
-        return budget.result(Status.IMPOSSIBLE, None, ENGINE)
+    options = check_model_size(puzzle, look_alikes(puzzle))
     race = budget.part()
     # Each lane holds a model of its own.
     lanes = min(budget.workers, MAX_OPTIONS // max(options, 1))
@@ -55,37 +50,46 @@ def solve_with_cpsat(puzzle: Puzzle, budget: Budget) -> Result[Layout]:
     return budget.result(status, None if status is Status.IMPOSSIBLE else layout, ENGINE)
 
 
-def try_briefly(puzzle: Puzzle, budget: Budget) -> tuple[Status, Layout | None]:
-    """One short attempt, for a puzzle whose given tiles are legal. A layout comes if `SOLVED`."""
-    check_model_size(puzzle, kinds_of(puzzle))
+def try_by_counting(puzzle: Puzzle, budget: Budget) -> tuple[Status, Layout | None]:
+    """One attempt with the implied constraints and the linear relaxation."""
+    groups = look_alikes(puzzle)
+    check_model_size(puzzle, groups)
     with suppress(OutOfTimeError):
-        lane = _Lane(puzzle, budget, 0)
-        return lane.attempt(_rules(puzzle, budget), growing_square(puzzle, 0), _WINDOW_CONFLICTS)
+        board = build_within(budget, puzzle, groups, rules=(*RULES, *IMPLIED))
+        return find_layout(board, budget, max_number_of_conflicts=_FIRST_LONG_CONFLICTS, **COUNTING)
+    return Status.UNKNOWN, None
+
+
+def try_briefly(puzzle: Puzzle, budget: Budget) -> tuple[Status, Layout | None]:
+    """One short attempt. A layout comes if it is `SOLVED`."""
+    groups = look_alikes(puzzle)
+    check_model_size(puzzle, groups)
+    with suppress(OutOfTimeError):
+        board = build_within(budget, puzzle, groups)
+        return _Lane(puzzle, budget, 0).attempt(board, growing_square(puzzle, 0), _BRIEF_CONFLICTS)
     return Status.UNKNOWN, None
 
 
 def each_layout(puzzle: Puzzle, budget: Budget, found: Callable[[Layout], None]) -> bool:
     """Pass on every layout, and say whether that was finished.
 
-    One comes more than once only when a forbidden join names a tile that has a look-alike.
+    One comes more than once only when a join or a rim edge names a tile that has a look-alike.
     """
-    kinds = kinds_of(puzzle)
-    check_model_size(puzzle, kinds)
-    if check_layout(puzzle, _given_layout(puzzle), partial=True):
-        return True
+    groups = look_alikes(puzzle)
+    check_model_size(puzzle, groups)
 
-    # The clauses for whole dragons have free variables, which would repeat each layout.
+    # `king_dragon` has free variables, which would repeat each layout, so the referee stands in.
     def pass_on(layout: Layout) -> bool:
         if not (puzzle.whole_dragons and _breaks_a_dragon(puzzle, layout)):
             found(layout)
         return True
 
     try:
-        rules = Constraints(puzzle, kinds, budget)
+        board = build_within(budget, puzzle, groups, rules=(r for r in RULES if r != king_dragon))
     except OutOfTimeError:
         return False
-    guide(rules, growing_square(puzzle, 0), Random(budget.settings.seed))
-    return enumerate_rules(rules, budget, pass_on)
+    guide(board, growing_square(puzzle, 0), Random(budget.settings.seed))
+    return list_layouts(board, budget, pass_on)
 
 
 class _Lane:
@@ -94,7 +98,7 @@ class _Lane:
     def __init__(self, puzzle: Puzzle, budget: Budget, number: int) -> None:
         self._puzzle, self._budget, self._number = puzzle, budget, number
         self._rng = Random(f"{budget.settings.seed}/{number}")
-        self._fullest = _given_layout(puzzle)
+        self._fullest = puzzle.given_layout
 
     def run(self) -> tuple[Status, Layout]:
         status = Status.UNKNOWN
@@ -109,11 +113,11 @@ class _Lane:
         orders = cycle([growing_square(puzzle, (self._number + turn) % 4) for turn in range(4)])
         whole, conflicts = None, _FIRST_LONG_CONFLICTS
         while True:
-            if whole or len(puzzle.tiles) - len(puzzle.given) > _FEW_TILES:
-                self._window_by_window(next(orders))
-            if self._is_solved:
-                return Status.SOLVED
-            whole = whole or _rules(puzzle, self._budget)
+            if whole or puzzle.tiles_needed - len(puzzle.given) > _FEW_TILES:
+                for layout in roll(puzzle, next(orders), self._budget, self._rng):
+                    if self._note(layout):
+                        return Status.SOLVED
+            whole = whole or build_within(self._budget, puzzle, look_alikes(puzzle))
             short_runs = repeat(_SHORT_CONFLICTS, conflicts // _LONG_CONFLICTS_PER_SHORT_RUN)
             for limit in chain(short_runs, [conflicts]):
                 status, _ = self.attempt(whole.copy(), next(orders), limit)
@@ -121,61 +125,29 @@ class _Lane:
                     return status
             conflicts *= 2
 
-    @property
-    def _is_solved(self) -> bool:
-        return len(self._fullest.placements) == len(self._puzzle.tiles)
-
-    def _window_by_window(self, order: Sequence[Cell]) -> None:
-        """Fill the next few cells, and keep the first half of that, which is known to go on.
-
-        After a failure the windows shrink, and a cell that nothing fits stays empty.
-        """
-        laid, size = self._puzzle.given, _WINDOW_CELLS
-        empty = self._uncovered(order, laid)
-        while empty and not self._is_solved:
-            window = empty[:size]
-            rules = _rules(replace(self._puzzle, given=laid), self._budget, window)
-            _, layout = self.attempt(rules, order, _WINDOW_CONFLICTS)
-            if layout:
-                ahead = set(window[: (len(window) + 1) // 2])
-                new = layout.placements[len(laid) :]
-                laid += tuple(at for at in new if not ahead.isdisjoint(self._cells(at)))
-                empty = self._uncovered(empty, laid)
-            elif size > 1:
-                size //= 4
-            else:
-                del empty[0]
-
     def attempt(
-        self, rules: Constraints, order: Sequence[Cell], conflicts: int
+        self, board: Variables, order: Sequence[Cell], conflicts: int
     ) -> tuple[Status, Layout | None]:
-        rules.check_time()
-        guide(rules, order, self._rng)
-        break_board_turns(rules, order)
-        status, layout = solve_rules(
-            rules, self._budget, max_number_of_conflicts=conflicts, **GUIDED
+        if self._budget.exhausted:
+            raise OutOfTimeError
+        guide(board, order, self._rng)
+        break_board_turns(board, order)
+        status, layout = find_layout(
+            board, self._budget, max_number_of_conflicts=conflicts, **GUIDED
         )
-        if layout and len(layout.placements) > len(self._fullest.placements):
+        self._fullest = layout or self._fullest
+        return status, layout
+
+    def _note(self, layout: Layout) -> bool:
+        """Keep a partial layout if it is the fullest, and say whether it is a solution."""
+        laid, needed = len(layout.placements), self._puzzle.tiles_needed
+        # Windows may fill the board and leave out a tile that is not spare.
+        if laid == needed and check_layout(self._puzzle, layout):
+            return False
+        if laid > len(self._fullest.placements):
             self._fullest = layout
-        return Status.SOLVED if layout else status, layout
-
-    def _uncovered(self, cells: Sequence[Cell], laid: Sequence[Placement]) -> list[Cell]:
-        covered = {cell for at in laid for cell in self._cells(at)}
-        return [cell for cell in cells if cell not in covered]
-
-    def _cells(self, at: Placement) -> tuple[Cell, ...]:
-        return self._puzzle.lay(at).cells
-
-
-def _rules(puzzle: Puzzle, budget: Budget, window: Sequence[Cell] | None = None) -> Constraints:
-    rules = Constraints(puzzle, kinds_of(puzzle), budget, window)
-    if puzzle.whole_dragons:
-        lead_to_heads_and_tails(rules)
-    return rules
-
-
-def _given_layout(puzzle: Puzzle) -> Layout:
-    return Layout(puzzle.width, puzzle.height, puzzle.given)
+            self._budget.report(f"at best {laid} of {needed} tiles fit", best=lambda: layout)
+        return laid == needed
 
 
 def _breaks_a_dragon(puzzle: Puzzle, layout: Layout) -> bool:

@@ -9,7 +9,7 @@ from typing import Any
 from tabletop.puzzles.snap.components.tiles import Cell
 from tabletop.puzzles.snap.rules.puzzle import Layout
 from tabletop.solver.dragon.model.constraints import Constraints
-from tabletop.solver.dragon.model.dragons import cut_broken_dragons
+from tabletop.solver.dragon.model.dragon_cuts import cut_broken_dragons
 from tabletop.solver.result import Status
 from tabletop.solver.runtime.budget import Budget
 from tabletop.solver.runtime.cpsat import cp_model, run_model

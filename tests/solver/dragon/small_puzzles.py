@@ -51,6 +51,15 @@ def small_puzzles(**choices):
     return randoms.map(lambda rng: small_puzzle(rng, **choices))
 
 
+def any_puzzles(**choices):
+    """`small_puzzles`, of which half may have joins and rim edges, and a third spare tiles."""
+
+    def puzzle(rng):
+        return small_puzzle(rng, joins=rng.random() < 0.5, spare=rng.random() < 0.3, **choices)
+
+    return randoms.map(puzzle)
+
+
 def small_puzzle(rng, **choices):
     puzzle, layout = plant(rng, **choices)
     spoilers = _SPOILERS + [_with_any_join, _with_any_rim] * 2 * choices.get("joins", False)

@@ -17,7 +17,7 @@ from tabletop.solver.result import Status
 from tabletop.solver.runtime.budget import Budget
 from tabletop.solver.settings import Settings
 from tests.solver.dragon.brute_force import all_layouts, is_solvable, picture_of
-from tests.solver.dragon.small_puzzles import small_puzzles
+from tests.solver.dragon.small_puzzles import any_puzzles
 
 ONE = Settings(workers=1)
 # With a blank border, these can only close into one ring.
@@ -29,20 +29,22 @@ class WorkLimit(Budget):
 
     @property
     def stopped(self):
-        return self.work > 300
+        return self.work > 1_500
 
 
 @settings(max_examples=50)
-@given(small_puzzles(most_tiles=4))
+@given(any_puzzles(most_tiles=4))
 def test_each_layout_gives_what_brute_force_does(puzzle):
     found = []
     assert each_layout(puzzle, Budget(ONE), found.append)
     assert not any(check_layout(puzzle, layout) for layout in found)
     assert {picture_of(puzzle, layout.placements) for layout in found} == set(all_layouts(puzzle))
-    assert puzzle.forbidden or len(found) == len(all_layouts(puzzle))
+    named = puzzle.forbidden or puzzle.joins or puzzle.rim
+    assert named or len(found) == len(all_layouts(puzzle))
 
 
-@given(small_puzzles(most_tiles=6))
+@settings(max_examples=80)
+@given(any_puzzles(most_tiles=6))
 def test_the_engine_and_the_open_model_agree_with_brute_force(puzzle):
     expected = Status.SOLVED if is_solvable(puzzle) else Status.IMPOSSIBLE
     assert solve_with_cpsat(puzzle, Budget(ONE)).status is expected
@@ -91,7 +93,7 @@ def test_an_error_of_the_caller_ends_the_listing():
 
 @pytest.mark.parametrize("build", [DragonModel, lambda p: solve_with_cpsat(p, Budget(ONE))])
 def test_a_large_puzzle_is_sent_to_the_search(build):
-    with pytest.raises(InputError, match="--engine search"):
+    with pytest.raises(InputError, match="use the search engine"):
         build(cut_picture(30, 24, Random(1))[0])
 
 

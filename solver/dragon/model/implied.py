@@ -1,0 +1,46 @@
+"""Constraints that the rules imply. They state counting arguments, which clauses find slowly."""
+
+from collections import Counter, defaultdict
+
+from tabletop.puzzles.snap.components.tiles import Cell
+from tabletop.solver.dragon.model.rules import Rule
+from tabletop.solver.dragon.model.variables import INSIDE, Variables
+from tabletop.solver.runtime.cpsat import cp_model
+
+
+def labels_add_up(board: Variables) -> None:
+    """The edges that show a label are in joins, on the rim or on spare tiles."""
+    puzzle, model = board.puzzle, board.model
+    carrying = defaultdict(list)
+    for (_, label), carries in board.carries.items():
+        if label != INSIDE:
+            carrying[min(label, puzzle.mate(label))].append(carries)
+    joins = {
+        label: model.new_int_var(0, len(on), f"joins[{label}]") for label, on in carrying.items()
+    }
+    for label, count in joins.items():
+        model.add(count == cp_model.LinearExpr.sum(carrying[label]))
+    model.add(cp_model.LinearExpr.sum(list(joins.values())) == puzzle.join_count)
+
+    shown = Counter(label for tile in puzzle.tiles for label in tile.edges)
+    for label in dict.fromkeys([*shown, *filter(None, [puzzle.border])]):
+        mate = puzzle.mate(label)
+        in_joins = (1 + (mate == label)) * joins.get(min(label, mate), 0)
+        on_border = 2 * (puzzle.width + puzzle.height) * (label == puzzle.border)
+        if puzzle.border is None or puzzle.spare:
+            model.add(in_joins + on_border <= shown[label])
+        else:
+            model.add(in_joins + on_border == shown[label])
+
+
+def dominoes_pair_the_cells(board: Variables) -> None:
+    """Each cell shares a domino with one neighbor: a perfect matching, which an LP decides."""
+    halves: dict[Cell, list[cp_model.IntVar]] = defaultdict(list)
+    for (face, label), carries in board.carries.items():
+        for cell in face if label == INSIDE else ():
+            halves[cell].append(carries)
+    for insides in halves.values():
+        board.model.add_exactly_one(insides)
+
+
+IMPLIED: tuple[Rule, ...] = (labels_add_up, dominoes_pair_the_cells)
