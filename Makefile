@@ -1,25 +1,33 @@
+ifeq ($(OS),Windows_NT)
+PYTHON ?= python
+BIN := .venv/Scripts
+else
 PYTHON ?= python3
 BIN := .venv/bin
+endif
+RUN := "$(BIN)/python" -m
+STAMP := "$(BIN)/python" -c "import sys; open(sys.argv[1], 'w').close()"
 
 .PHONY: demo test lint
 
 demo: .venv/product
-	$(BIN)/tabletop dragon solve examples/dragons.tiles --svg demo.svg
+	"$(BIN)/tabletop" dragon solve examples/dragons.tiles --svg demo.svg
 
 test: .venv/tools
-	$(BIN)/pytest -q -n auto --maxprocesses 4
+	$(RUN) pytest -q -n auto --maxprocesses 4
 
 lint: .venv/tools
-	$(BIN)/ruff check .
-	$(BIN)/ruff format --check .
-	$(BIN)/mypy
-	PYTHONPATH=.typing $(BIN)/lint-imports
+	$(RUN) ruff check .
+	$(RUN) ruff format --check .
+	$(RUN) mypy
+	cd .typing && "../$(BIN)/lint-imports" ../.importlinter --no-cache
 
 .venv/product: pyproject.toml
+	@$(PYTHON) -c "import sys; sys.exit(0 if sys.version_info >= (3, 11) else 'tabletop needs Python 3.11 or later, and this is %d.%d. Name another with PYTHON=python3.11' % sys.version_info[:2])"
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --editable .
-	touch $@
+	$(RUN) pip install --quiet --editable .
+	@$(STAMP) $@
 
 .venv/tools: .venv/product
-	$(BIN)/pip install --quiet --editable '.[dev]'
-	touch $@
+	$(RUN) pip install --quiet --editable ".[dev]"
+	@$(STAMP) $@

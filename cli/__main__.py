@@ -1,18 +1,27 @@
 """The start of the process, for the `tabletop` script and for `python -m tabletop.cli`."""
 
+import gc
 import os
 import sys
 
 _M_ARENA_MAX, _ARENAS = -8, 2
+# Imports make many objects and no garbage. At the default of 700, looking for it slows the start.
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 def run() -> None:
     try:
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
         _keep_address_space_small()
         from tabletop.cli.main import main
+        from tabletop.cli.signals import tidy_on_termination
     except KeyboardInterrupt:
         sys.exit(130)
-    main()
+    try:
+        with tidy_on_termination():
+            main()
+    finally:
+        gc.freeze()  # The collection at exit would visit every object, to no purpose.
 
 
 def _keep_address_space_small() -> None:

@@ -11,6 +11,7 @@ import click
 
 from tabletop.cli.dragon.group import dragon_group
 from tabletop.cli.game.group import game_group
+from tabletop.cli.installing import install_advice
 from tabletop.cli.output import (
     EXIT_CLOSED_PIPE,
     EXIT_CODES,
@@ -32,7 +33,8 @@ class Program(click.Group):
         _prepare_streams()
         options |= {"prog_name": "tabletop", "standalone_mode": False}
         try:
-            code = super().main(words, **options) or 0
+            # On Windows, Click expands wildcards only when it reads the arguments itself.
+            code = super().main(args, **options) or 0
             sys.stdout.flush()
         except (KeyboardInterrupt, click.Abort):
             code = EXIT_INTERRUPTED
@@ -82,6 +84,8 @@ def _reason(error: Exception) -> str:
         return str(error)
     if isinstance(error, click.ClickException):
         return " ".join(error.format_message().split())
+    if isinstance(error, ModuleNotFoundError) and (advice := install_advice(error)):
+        return advice
     if isinstance(error, MemoryError):
         return "out of memory"
     if isinstance(error, OSError):

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from tabletop.puzzles.front_end import Terminal, printable
 
 if TYPE_CHECKING:
+    from rich.console import Console
     from rich.text import Text
 
 EXIT_CODES = {
@@ -21,11 +22,25 @@ EXIT_CODES = {
 EXIT_INTERRUPTED = 130
 EXIT_CLOSED_PIPE = 141
 
+_USUAL_COLUMNS = 80
+
 
 def terminal() -> Terminal:
     """Standard output, as pictures need to know it. A pipe takes any width."""
-    columns = shutil.get_terminal_size().columns if sys.stdout.isatty() else None
+    columns = _columns() if sys.stdout.isatty() else None
     return Terminal(columns, sys.stdout.encoding or "ascii")
+
+
+def _columns() -> int:
+    """A terminal with no window, or `COLUMNS=0`, claims to have no width at all."""
+    return shutil.get_terminal_size().columns or _USUAL_COLUMNS
+
+
+def console(*, stderr: bool = False) -> "Console":
+    from rich.console import Console
+
+    plain: dict[str, Any] = {"highlight": False, "markup": False, "emoji": False}
+    return Console(stderr=stderr, width=_columns(), **plain)
 
 
 def say(*lines: str) -> None:
@@ -60,12 +75,14 @@ def say_stopped(*, as_json: bool) -> None:
 
 def show(picture: "Text") -> None:
     """Print a picture, in color on a terminal. Names in it must have been made `printable`."""
-    from rich.console import Console
-
-    console = Console(highlight=False, markup=False, emoji=False, soft_wrap=True)
+    screen = console()
+    if screen.legacy_windows and screen.is_terminal:
+        # An old Windows console takes colors only through rich's own renderer.
+        screen.print(picture, soft_wrap=True)
+        return
     # Left to itself, rich exits with 1 on a closed pipe.
-    with console.capture() as captured:
-        console.print(picture)
+    with screen.capture() as captured:
+        screen.print(picture, soft_wrap=True)
     sys.stdout.write(captured.get())
 
 

@@ -17,12 +17,14 @@ from tabletop.cli.command import OUTPUT_FILE
 from tabletop.cli.output import (
     EXIT_CODES,
     EXIT_INTERRUPTED,
+    console,
     say,
     say_aside,
     say_error,
     say_json,
     say_stopped,
 )
+from tabletop.cli.signals import Terminated
 from tabletop.puzzles import InputError
 from tabletop.puzzles.front_end import discard_drafts, printable, quoted, write_bytes, write_text
 from tabletop.solver import Result, Settings
@@ -120,6 +122,11 @@ def run_solver(job: Callable[[Settings], T], settings: Settings, *, as_json: boo
             wait([outcome], _GRACE_SECONDS)
         if not outcome.done():
             _abandon(as_json)
+    except Terminated:
+        # A count saves its checkpoint as it stops.
+        settings.stop.set()
+        wait([outcome], _GRACE_SECONDS)
+        raise
     return outcome.result()
 
 
@@ -177,13 +184,12 @@ def _progress_line() -> Iterator[Callable[[str], None]]:
     if not sys.stderr.isatty():
         yield lambda _message: None
         return
-    from rich.console import Console
     from rich.live import Live
     from rich.text import Text
 
     started = time.monotonic()
     live = Live(
-        console=Console(stderr=True), transient=True, auto_refresh=False, redirect_stdout=False
+        console=console(stderr=True), transient=True, auto_refresh=False, redirect_stdout=False
     )
 
     def update(message: str) -> None:

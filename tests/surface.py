@@ -2,6 +2,7 @@
 
 import enum
 import inspect
+from functools import cache
 from importlib import import_module
 
 import click
@@ -98,10 +99,38 @@ def signature(function):
     )
 
 
+@cache
+def samples():
+    """A value of each class whose constructor sets attributes that the class does not show."""
+    from tabletop.puzzles import IllegalMoveError, InputError
+    from tabletop.puzzles.snap import parse_puzzle
+    from tabletop.puzzles.snapshots import parse_cards
+    from tabletop.puzzles.snow_tails import load_course, shuffled_deck, time_trial
+    from tabletop.puzzles.testing import Coverage
+    from tabletop.solver.dragon.model import DragonModel
+    from tabletop.solver.sled.model import RaceModel
+    from tabletop.solver.trip import Trip
+    from tabletop.solver.trip.model import RouteModel, TurnModel
+
+    trip = Trip.route("CA", parse_cards(["attraction NV"]))
+    race = time_trial(load_course("start,finish"), shuffled_deck(0), 3).start()
+    values = [
+        InputError("cause"),
+        IllegalMoveError("rule", "reason"),
+        Coverage("snap"),
+        DragonModel(parse_puzzle("A RRRR").puzzle),
+        RouteModel(trip),
+        TurnModel(trip, 1),
+        RaceModel(race, 2),
+    ]
+    return {type(value): value for value in values}
+
+
 def members(kind):
     own = [base for base in kind.__mro__ if base.__module__.startswith("tabletop.")]
     fields = set(getattr(kind, "__struct_fields__", getattr(kind, "__dataclass_fields__", ())))
-    names = {name for base in own for name in vars(base)}
+    names = {name for base in own for name in (*vars(base), *inspect.get_annotations(base))}
+    names |= set(vars(samples()[kind])) if kind in samples() else set()
     names = names | fields if kind.__name__ in HANDED_OUT else names - fields
     return sorted(n for n in names if n[0] != "_" and f"{kind.__name__}.{n}" not in INTERNAL)
 

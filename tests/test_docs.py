@@ -1,4 +1,7 @@
-"""Every example in the manual runs, and prints what the page says. `...` stands for any text."""
+"""Every example in the manual runs, and prints what the page says. `...` stands for any text.
+
+A command must exit with 0, unless `echo $?` follows it and shows another code.
+"""
 
 import doctest
 import os
@@ -7,14 +10,16 @@ import shlex
 import shutil
 import subprocess
 import sys
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
 
-from tests.support import EXAMPLES, ROOT, run
+from tests.support import EXAMPLES, ROOT, posix_only, run
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 BLOCK = re.compile(r"^```(console|pycon)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+SHOW_CODE = "echo $?"
 FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 
 
@@ -22,25 +27,47 @@ def name_of(page):
     return str(page.relative_to(ROOT))
 
 
-def output_of(command):
+def outcome_of(command):
+    """Its exit code, and what it printed on both streams."""
     words = shlex.split(command)
     if words[0] == "tabletop" and not {"|", "<", ">", "2>", "&&", ";"} & set(words):
-        return run(*words[1:]).output
-    return subprocess.run(
-        command, shell=True, text=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
-    ).stdout
+        result = run(*words[1:])
+        return result.exit_code, result.output
+    shell = ["bash", "-o", "pipefail", "-c", command]
+    done = subprocess.run(shell, text=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+    return done.returncode, done.stdout
+
+
+def entries_of(block):
+    """Each command, with the text and the exit code that it should give."""
+    texts = re.split(r"^\$ ", block.replace("\\\n", " "), flags=re.MULTILINE)[1:]
+    entries = [text.partition("\n")[::2] for text in texts]
+    for (command, expected), (after, code) in pairwise([*entries, ("", "")]):
+        if command != SHOW_CODE:
+            yield command, expected, int(code) if after == SHOW_CODE else 0
 
 
 def check_console(block):
-    for entry in re.split(r"^\$ ", block.replace("\\\n", " "), flags=re.MULTILINE)[1:]:
-        command, _, expected = entry.partition("\n")
+    for command, expected, expected_code in entries_of(block):
         if "node " in command and not shutil.which("node"):
             continue
-        printed = output_of(command)
+        code, printed = outcome_of(command)
         matches = doctest.OutputChecker().check_output(expected, printed, FLAGS)
         assert matches, f"$ {command}\n{printed}"
+        assert code == expected_code, f"$ {command}\n{printed}"
 
 
+@pytest.mark.parametrize("page", PAGES, ids=name_of)
+def test_no_example_expects_just_anything(page):
+    for kind, block in BLOCK.findall(page.read_text("utf-8")):
+        if kind == "console":
+            examples = [entry[:2] for entry in entries_of(block)]
+        else:
+            examples = [(e.source, e.want) for e in doctest.DocTestParser().get_examples(block)]
+        assert [source for source, text in examples if set(text.split()) == {"..."}] == []
+
+
+@posix_only
 @pytest.mark.parametrize(
     "page", [p for p in PAGES if BLOCK.search(p.read_text("utf-8"))], ids=name_of
 )

@@ -1,4 +1,4 @@
-"""A program written against a release keeps working: surface.txt may gain lines, never lose one."""
+"""surface.txt is current, and all that it lists is documented and light to import."""
 
 import inspect
 import subprocess

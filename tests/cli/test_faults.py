@@ -7,18 +7,20 @@ import subprocess
 import sys
 from pathlib import Path
 
+import click
 import pytest
 
 from tabletop.cli import solving
 from tabletop.cli.dragon.options import PuzzleSource
-from tests.support import EXAMPLES, PROGRAM, run, run_json
+from tabletop.cli.main import main
+from tests.support import EXAMPLES, PROGRAM, posix_only, run, run_json
 
 PIECES = EXAMPLES / "pieces.txt"
 DRAGONS = EXAMPLES / "dragons.tiles"
 FULL = Path("/dev/full")
 
 needs_full_disk = pytest.mark.skipif(not FULL.exists(), reason="there is no /dev/full")
-pytestmark = pytest.mark.skipif(os.name != "posix", reason="pipes and signals are POSIX's")
+pytestmark = posix_only
 
 
 def process(*words, program=PROGRAM, env=None, **streams):
@@ -158,3 +160,49 @@ def test_the_shell_completes_commands(monkeypatch):
     monkeypatch.setenv("COMP_WORDS", "tabletop dragon s")
     monkeypatch.setenv("COMP_CWORD", "2")
     assert run().stdout.split() == ["plain,solve", "plain,show"]
+
+
+TERMINATED = """
+import os, signal, sys, threading
+from tabletop.cli.signals import tidy_on_termination
+from tabletop.cli.solving import run_solver
+from tabletop.puzzles.files import atomic_writer
+from tabletop.solver import Settings
+
+def write_for_ever(_settings):
+    with atomic_writer(sys.argv[1]):
+        os.kill(os.getpid(), signal.SIGTERM)
+        threading.Event().wait()
+
+with tidy_on_termination():
+    {job}
+"""
+
+
+@pytest.mark.parametrize(
+    "job",
+    [
+        "write_for_ever(None)",
+        "run_solver(write_for_ever, Settings(stop=threading.Event()), as_json=False)",
+    ],
+)
+def test_sigterm_leaves_no_draft(tmp_path, job):
+    done = process(tmp_path / "list", program=[sys.executable, "-c", TERMINATED.format(job=job)])
+    assert (done.returncode, done.stderr) == (-signal.SIGTERM, b"")
+    assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize("columns", ["0", "1", "wide"])
+@pytest.mark.parametrize("words", [["dragon", "show", PIECES], ["trip", "map"]])
+def test_a_terminal_of_no_width_still_gets_its_picture(monkeypatch, words, columns):
+    usual = run(*words).stdout
+    monkeypatch.setenv("COLUMNS", columns)
+    assert run(*words).stdout == usual
+
+
+def test_click_reads_the_real_arguments_itself_so_that_windows_gets_wildcards(monkeypatch):
+    seen = []
+    monkeypatch.setattr(click.Group, "main", lambda _self, args, **_: seen.append(args))
+    with pytest.raises(SystemExit):
+        main()
+    assert seen == [None]

@@ -2,6 +2,7 @@ import pytest
 
 from tabletop.puzzles import InputError
 from tabletop.puzzles.files import atomic_writer, write_text
+from tests.support import posix_only
 
 
 def test_a_failed_write_leaves_the_old_file_and_no_draft(tmp_path):
@@ -17,6 +18,7 @@ def test_a_failed_write_leaves_the_old_file_and_no_draft(tmp_path):
     assert [(found, found.read_text()) for found in tmp_path.iterdir()] == [(path, "old")]
 
 
+@posix_only
 def test_a_link_and_the_permissions_survive(tmp_path):
     target, link = tmp_path / "target", tmp_path / "link"
     target.write_text("old")
