@@ -13,11 +13,11 @@ from tabletop.puzzles.snap.rules.dragon_king import check_layout
 from tabletop.puzzles.snap.rules.puzzle import Layout, Puzzle
 from tabletop.solver.dragon.analysis.cell_order import growing_square
 from tabletop.solver.dragon.model.branching import COUNTING, GUIDED, break_board_turns, guide
-from tabletop.solver.dragon.model.dragons import king_dragon
 from tabletop.solver.dragon.model.groups import look_alikes
 from tabletop.solver.dragon.model.implied import IMPLIED
-from tabletop.solver.dragon.model.rules import RULES
 from tabletop.solver.dragon.model.runs import (
+    LAZY_RULES,
+    RULES_BUT_DRAGONS,
     OutOfTimeError,
     build_within,
     find_layout,
@@ -55,7 +55,7 @@ def try_by_counting(puzzle: Puzzle, budget: Budget) -> tuple[Status, Layout | No
     groups = look_alikes(puzzle)
     check_model_size(puzzle, groups)
     with suppress(OutOfTimeError):
-        board = build_within(budget, puzzle, groups, rules=(*RULES, *IMPLIED))
+        board = build_within(budget, puzzle, groups, rules=(*LAZY_RULES, *IMPLIED))
         return find_layout(board, budget, max_number_of_conflicts=_FIRST_LONG_CONFLICTS, **COUNTING)
     return Status.UNKNOWN, None
 
@@ -85,7 +85,7 @@ def each_layout(puzzle: Puzzle, budget: Budget, found: Callable[[Layout], None])
         return True
 
     try:
-        board = build_within(budget, puzzle, groups, rules=(r for r in RULES if r != king_dragon))
+        board = build_within(budget, puzzle, groups, rules=RULES_BUT_DRAGONS)
     except OutOfTimeError:
         return False
     guide(board, growing_square(puzzle, 0), Random(budget.settings.seed))

@@ -6,6 +6,11 @@ from typing import Any, TypeVar
 from tabletop.puzzles.snap.components.tiles import Cell
 from tabletop.puzzles.snap.rules.puzzle import Layout, Puzzle
 from tabletop.solver.dragon.model.branching import GUIDED
+from tabletop.solver.dragon.model.dragons import (
+    cut_broken_dragons,
+    king_dragon,
+    king_dragon_but_loops,
+)
 from tabletop.solver.dragon.model.groups import Group
 from tabletop.solver.dragon.model.rules import (
     FILTERS,
@@ -22,6 +27,10 @@ from tabletop.solver.runtime.cpsat import cp_model, run_model
 
 T = TypeVar("T")
 
+RULES_BUT_DRAGONS = tuple(rule for rule in RULES if rule != king_dragon)
+LAZY_RULES = (*RULES_BUT_DRAGONS, king_dragon_but_loops)
+"""For a model that `find_layout` runs."""
+
 _WAYS_BETWEEN_LOOKS = 2_000
 
 
@@ -35,7 +44,7 @@ def build_within(
     groups: Sequence[Group],
     *,
     filters: Iterable[Filter] = FILTERS,
-    rules: Iterable[Rule] = RULES,
+    rules: Iterable[Rule] = LAZY_RULES,
     ways: Iterable[Way] | None = None,
     open_cells: Collection[Cell] = (),
 ) -> Variables:
@@ -48,11 +57,13 @@ def build_within(
 def find_layout(
     board: Variables, budget: Budget, **parameters: Any
 ) -> tuple[Status, Layout | None]:
-    """`SOLVED` with a layout, `IMPOSSIBLE` or `UNKNOWN`."""
-    status, solver = run_model(board.model, budget, **parameters)
-    if status in (Status.IMPOSSIBLE, Status.UNKNOWN):
-        return status, None
-    return Status.SOLVED, board.layout(solver)
+    """`SOLVED` with a layout, `IMPOSSIBLE` or `UNKNOWN`. It solves again after each lazy cut."""
+    while True:
+        status, solver = run_model(board.model, budget, **parameters)
+        if status in (Status.IMPOSSIBLE, Status.UNKNOWN):
+            return status, None
+        if not (board.puzzle.whole_dragons and cut_broken_dragons(board, solver)):
+            return Status.SOLVED, board.layout(solver)
 
 
 def list_layouts(

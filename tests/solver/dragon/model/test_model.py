@@ -29,7 +29,7 @@ class WorkLimit(Budget):
 
     @property
     def stopped(self):
-        return self.work > 1_500
+        return self.work > 300
 
 
 @settings(max_examples=50)
