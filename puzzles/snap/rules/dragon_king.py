@@ -193,8 +193,9 @@ def _unmade_joins(board: _Board, partial: bool) -> Iterator[Fault]:
         one, other = ends if join.first[0] in board.placed else ends[::-1]
         if instead := _instead_of_meeting(board, one, other, partial):
             reason = f"{_named(one)} must meet {_named(other)}, but {instead}"
-            laid = tuple(name for name, _ in (one, other) if name in board.placed)
-            yield Fault("king.join", reason, laid or (one[0], other[0]))
+            face = board.face_of(one)
+            in_the_way = board.covering.get(face[1], []) if face else []
+            yield Fault("king.join", reason, tuple(dict.fromkeys((one[0], other[0], *in_the_way))))
 
 
 def _instead_of_meeting(board: _Board, one: Connection, other: Connection, partial: bool) -> str:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, get_args
@@ -161,7 +161,7 @@ class Puzzle(Drawable):
 
     def to_svg(
         self,
-        layout: Layout | None = None,
+        layout: Layout | Sequence[Layout] | None = None,
         *,
         title: str = "",
         marks: Mapping[Placement, str] | None = None,
@@ -172,11 +172,15 @@ class Puzzle(Drawable):
 
         A mark is a short tag before a tile's name. `first` lays only that many of the placements.
         With `annotated`, unseen shapes carry `data-tile`, `data-edge` (from 1) and `data-join`.
+        Several layouts make one sheet, to which these options do not apply.
         """
+        from tabletop.puzzles.snap.pictures.sheet import layouts_sheet
         from tabletop.puzzles.snap.pictures.svg import layout_drawing, proof_sheet
 
         if layout is None:
             return proof_sheet(self, title=title, annotated=annotated).to_text()
+        if not isinstance(layout, Layout):
+            return layouts_sheet(self, layout).to_text()
         if first is not None and first < 0:
             raise InputError(f"a picture shows 0 tiles or more, not {first}")
         shown = Layout(layout.width, layout.height, layout.placements[:first])

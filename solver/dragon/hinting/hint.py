@@ -2,20 +2,35 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, replace
+from math import inf
+from textwrap import shorten
+from typing import TYPE_CHECKING, Any
 
 from tabletop.puzzles.snap.components.tiles import Placement
 from tabletop.puzzles.snap.rules.dragon_king import check_layout
 from tabletop.puzzles.snap.rules.puzzle import Layout, Puzzle
+from tabletop.puzzles.words import counted
 from tabletop.solver.dragon.hinting.lifts import Lifts
 from tabletop.solver.dragon.hinting.probes import given_faults
-from tabletop.solver.dragon.solving import solve_within
-from tabletop.solver.result import EngineError, Result, Status
+from tabletop.solver.dragon.solving import model_of, solve_within
+from tabletop.solver.result import EngineError, ModelTooLargeError, Result, Status
 from tabletop.solver.runtime.budget import Budget
-from tabletop.solver.settings import Settings
+from tabletop.solver.runtime.problem import Problem
+from tabletop.solver.settings import Engine, Settings
+
+if TYPE_CHECKING:
+    from ortools.sat.python.cp_model import CpModel
 
 __all__ = ["Hint", "hint"]
 
 _SHARE_FOR_GOING_ON = 0.4
+_LONGEST_REPR = 80
+_TURNS = {
+    0: "as typed",
+    90: "a quarter turn clockwise",
+    180: "upside down",
+    270: "a quarter turn counterclockwise",
+}
 
 
 @dataclass(frozen=True)
@@ -26,6 +41,28 @@ class Hint:
     remove: tuple[str, ...]
     layout: Layout
     """The board after following the hint. It shows no more of the solution than that."""
+
+    def in_words(self) -> str:
+        """What to do, as one sentence."""
+        if self.remove:
+            return f"Lift {counted(len(self.remove), 'tile')}: {', '.join(self.remove)}."
+        if (at := self.placement) is None:
+            return "Every tile is laid: the puzzle is finished."
+        return f"Lay {at.tile} at {at.x},{at.y} with rotation {at.rotation}: {_TURNS[at.rotation]}."
+
+    def scene(self, puzzle: Puzzle) -> tuple[Layout, dict[Placement, str]]:
+        """The layout and marks for a picture: `+` on the tile to lay, or `x` on those to lift."""
+        if self.placement:
+            return self.layout, {self.placement: "+"}
+        return puzzle.given_layout, {at: "x" for at in puzzle.given if at.tile in self.remove}
+
+    def to_json(self) -> dict[str, Any]:
+        if self.remove:
+            return {"remove": list(self.remove)}
+        return {"placement": self.placement.to_json() if self.placement else None}
+
+    def __repr__(self) -> str:
+        return f"<Hint: {shorten(self.in_words(), _LONGEST_REPR)}>"
 
 
 def hint(
@@ -38,24 +75,92 @@ def hint(
     It has no answer if no lifting helps, or none was found in time. `FEASIBLE` gives tiles to lift
     without a proof that any must go.
     """
-    budget = Budget(settings or Settings())
+    return HintProblem(puzzle, frozenset(pinned)).solve(settings)
+
+
+@dataclass(frozen=True)
+class HintProblem(Problem[Hint]):
+    """How few of the given tiles must be lifted. Both engines answer the same probes."""
+
+    puzzle: Puzzle
+    pinned: frozenset[str]
+
+    def by_search(self, budget: Budget) -> Result[Hint]:
+        return _find_hint(self.puzzle, self.pinned, budget)
+
+    def by_cpsat(self, budget: Budget) -> Result[Hint]:
+        return _find_hint(self.puzzle, self.pinned, budget)
+
+    def referee(self, answer: Hint, status: Status) -> None:
+        """The board after the hint. The solution behind it is replayed as the hint is made."""
+        kept = tuple(at for at in self.puzzle.given if at.tile not in answer.remove)
+        if faults := check_layout(replace(self.puzzle, given=kept), answer.layout, partial=True):
+            raise EngineError(f"the board after a hint is wrong: {faults[0].reason}")
+        if not self.pinned.isdisjoint(answer.remove):
+            raise EngineError("a hint lifts a tile that must stay")
+
+    def drawing(self, result: Result[Any]) -> str | None:
+        if result.answer is None:
+            return None
+        layout, marks = result.answer.scene(self.puzzle)
+        title = result.answer.in_words().partition(":")[0]
+        return self.puzzle.to_svg(layout, title=title, marks=marks)
+
+    def model(self, result: Result[Any]) -> "CpModel":
+        """It has a solution exactly when all the given tiles can stay."""
+        return model_of(self.puzzle)
+
+    def _verified(self, result: Result[Hint], budget: Budget) -> bool:
+        """An `IMPOSSIBLE` hint has a value too, so the engines' ranges of lifts are compared."""
+        if result.status is Status.UNKNOWN:
+            return False
+        other: Engine = "search" if result.engine == "cpsat" else "cpsat"
+        try:
+            second = self.solve_within(budget.aside(other))
+        except ModelTooLargeError:
+            return False
+        (least, most), (other_least, other_most) = _lifts_needed(result), _lifts_needed(second)
+        if least > other_most or other_least > most:
+            raise EngineError(
+                f"the engines disagree on the tiles to lift: {result.engine} says {least} to "
+                f"{most}, but {second.engine} says {other_least} to {other_most}"
+            )
+        same = second.status is result.status and other_least >= least
+        return same and second.engine == other and result.status is not Status.FEASIBLE
+
+
+def _lifts_needed(result: Result[Hint]) -> tuple[float, float]:
+    """The least and the most that a result proves. Both are infinite when no lifting helps."""
+    if result.answer is not None:
+        return result.bound or 0, len(result.answer.remove)
+    return inf if result.bound is None else result.bound, inf
+
+
+def _find_hint(puzzle: Puzzle, pinned: Collection[str], budget: Budget) -> Result[Hint]:
     liftable = [at for at in puzzle.given if at.tile not in pinned]
     seconds = budget.seconds_left * (_SHARE_FOR_GOING_ON if liftable else 1)
-    onward = solve_within(puzzle, budget.part(seconds))
-    engine = onward.engine
+    onward = solve_within(puzzle, budget.aside().part(seconds))
     if onward.status is Status.SOLVED and onward.answer:
-        return budget.result(Status.SOLVED, _next_tile(puzzle, onward.answer), engine)
+        return budget.result(Status.SOLVED, _next_tile(puzzle, onward.answer), onward.engine)
+
+    def as_answer(lifts: Lifts) -> Hint | None:
+        if lifts.layout is None:
+            return None
+        if lifts.best:
+            return _lifting(puzzle, lifts.best, lifts.layout)
+        return _next_tile(puzzle, lifts.layout)
+
     stuck = onward.status is Status.IMPOSSIBLE
-    lifts = Lifts(puzzle, liftable, budget, stuck=stuck)
+    lifts = Lifts(puzzle, liftable, budget, stuck=stuck, as_answer=as_answer)
     lifts.run()
+    engine = "search" if "search" in lifts.prober.provers else onward.engine
     if lifts.hopeless:
         reason = "the set has no solution, whichever tiles are lifted"
         reason = onward.reason if stuck and not liftable else reason
         return budget.result(Status.IMPOSSIBLE, None, engine, reason=reason)
-    if lifts.layout and not lifts.best:
-        return budget.result(Status.SOLVED, _next_tile(puzzle, lifts.layout), engine)
-
-    answer = _lifting(puzzle, lifts.best, lifts.layout) if lifts.layout else None
+    answer = as_answer(lifts)
+    if answer and not answer.remove:
+        return budget.result(Status.SOLVED, answer, engine)
     if lifts.bound:
         status = Status.IMPOSSIBLE
         reason = _why_stuck(puzzle)

@@ -1,10 +1,11 @@
 """The fewest given tiles to lift so that the rest lead to a solution.
 
-Sets of given tiles are bit masks. A *core* is a set that cannot all stay. Every answer lifts a tile
-of each core, so the smallest such sets are tried, and each that fails is grown into a new core.
+This is the implicit hitting set algorithm. A *core* is a set of given tiles that cannot all stay.
+Every answer lifts a tile of each core, so the smallest sets that do are tried, and each that fails
+is grown into a new core. Sets of given tiles are bit masks.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import reduce
 from math import inf, isqrt
@@ -24,7 +25,7 @@ _EASY_TRIES = 40
 _WORTH_TRIMMING = 3
 """A solution that lifts fewer than this many more than the best may shrink below it."""
 _WIDE_GAP = 6
-"""Between the bound and the best answer. Only a smaller answer closes such a gap in time."""
+"""When the best answer is this far above the bound, only a smaller answer can close the gap."""
 _PATIENCE = 1 / 6
 """The share of the time limit for which that smaller answer is awaited."""
 
@@ -33,10 +34,16 @@ class Lifts:
     """After `run`: the `best` tiles to lift, with a `layout` of the rest, and a proved `bound`."""
 
     def __init__(
-        self, puzzle: Puzzle, liftable: Sequence[Placement], budget: Budget, *, stuck: bool
+        self,
+        puzzle: Puzzle,
+        liftable: Sequence[Placement],
+        budget: Budget,
+        *,
+        stuck: bool,
+        as_answer: Callable[["Lifts"], object] = lambda _: None,
     ) -> None:
         self.layout: Layout | None = None
-        self._puzzle, self._budget = puzzle, budget
+        self._puzzle, self._budget, self._as_answer = puzzle, budget, as_answer
         self._tiles = sorted(liftable, key=_distances_to_gaps(puzzle).__getitem__)
         self._effort = self._clearing_effort = 1
         self._tries = self._guesses = self._guesswork = self._next_clearing = 0
@@ -44,7 +51,7 @@ class Lifts:
         self._bits = {at.tile: 1 << index for index, at in enumerate(self._tiles)}
         self._all = (1 << len(liftable)) - 1
         self._best = 2 * self._all + 1  # More than all, until a way on is found.
-        self._prober = Prober(budget)
+        self.prober = Prober(budget)
         self._rng = Random(budget.settings.seed)
         self._cores = [sum(self._bits.get(name, 0) for name in names) for names in _clashes(puzzle)]
         self._clashing = reduce(or_, self._cores, 0)
@@ -83,7 +90,7 @@ class Lifts:
         )
 
     def _rule_out_bound(self) -> bool:
-        """Try every set of `bound` tiles that meets all the cores. Whether each was ruled out."""
+        """Try every set of `bound` tiles that meets all the cores, and say whether all failed."""
         decided = True
         waiting = [(0, 0)]
         while waiting and not self._is_over:
@@ -106,7 +113,8 @@ class Lifts:
 
     def _report(self) -> None:
         way = f"lifting {self._best.bit_count()} will do" if self.layout else "no way on yet"
-        self._budget.report(f"{way}; tiles that must go: at least {self.bound}")
+        message = f"{way}; tiles that must go: at least {self.bound}"
+        self._budget.report(message, best=lambda: self._as_answer(self), bound=self.bound)
 
     def _find_a_way_on(self) -> None:
         """Clear ever more of the board around the gaps, until that is enough."""
@@ -181,7 +189,7 @@ class Lifts:
         if not all(core & lifted for core in self._cores):
             return Status.IMPOSSIBLE, None
         kept = tuple(at for at in self._puzzle.given if not self._bits.get(at.tile, 0) & lifted)
-        return self._prober.probe(replace(self._puzzle, given=kept), effort)
+        return self.prober.probe(replace(self._puzzle, given=kept), effort)
 
     def _moved(self, layout: Layout) -> int:
         laid = set(layout.placements)

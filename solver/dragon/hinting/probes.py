@@ -16,16 +16,18 @@ _WORK_PER_EFFORT = {"search": 400_000, "cpsat": 4_000}
 
 def given_faults(puzzle: Puzzle) -> list[Fault]:
     """The rules that the given tiles break as they lie."""
-    return check_layout(puzzle, Layout(puzzle.width, puzzle.height, puzzle.given), partial=True)
+    return check_layout(puzzle, puzzle.given_layout, partial=True)
 
 
 class Prober:
     def __init__(self, budget: Budget) -> None:
         self._budget = budget
         self._engine = "cpsat" if budget.settings.engine == "cpsat" else "search"
+        self.provers: set[str] = set()
+        """The engines whose full runs proved a probe impossible."""
 
     def probe(self, puzzle: Puzzle, effort: int) -> tuple[Status, Layout | None]:
-        """The verdict, and the layout if it is `SOLVED`. Effort 0 is a glance."""
+        """The verdict, and the layout if it is `SOLVED`. Effort 0 is one quick attempt."""
         if given_faults(puzzle):
             return Status.IMPOSSIBLE, None
         status, layout = self._quick(puzzle)
@@ -33,6 +35,7 @@ class Prober:
             ration = _Ration(self._budget, effort * _WORK_PER_EFFORT[self._engine])
             result = solve_within(puzzle, ration)
             status, layout = result.status, result.answer
+            self.provers |= {result.engine} if status is Status.IMPOSSIBLE else set()
         return status, layout if status is Status.SOLVED else None
 
     def _quick(self, puzzle: Puzzle) -> tuple[Status, Layout | None]:
