@@ -4,7 +4,7 @@ from tabletop.puzzles.snap.components.dragons import Dragon, trace_dragons
 from tabletop.puzzles.snap.components.tile_lines import parse_tile, tile_line
 from tabletop.puzzles.snap.components.tiles import Placement, Segment, Tile
 from tabletop.puzzles.snap.formats.bucas import board_url
-from tabletop.puzzles.snap.formats.layouts import layout_text, parse_layout, read_layout
+from tabletop.puzzles.snap.formats.layouts import layout_text, parse_layout, parse_size, read_layout
 from tabletop.puzzles.snap.formats.tile_set import (
     Overrides,
     Reading,
@@ -42,6 +42,7 @@ __all__ = [
     "layout_text",
     "parse_layout",
     "parse_puzzle",
+    "parse_size",
     "parse_tile",
     "puzzle_text",
     "read_layout",
