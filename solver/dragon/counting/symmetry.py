@@ -1,5 +1,7 @@
 """Turns of the whole board: searching only one of each class, or sizing the classes found."""
 
+from collections.abc import Iterator
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -11,14 +13,15 @@ from tabletop.solver.dragon.search.backtrack.tables import BacktrackTables
 from tabletop.solver.runtime.arrays import Ints
 
 
-def first_tasks(pieces: BacktrackTables, pictures: Appearances) -> list[Task]:
-    """Tasks that cover a whole count.
+def first_tasks(pieces: BacktrackTables, pictures: Appearances) -> Iterator[list[Task]]:
+    """Lists of tasks, each of which covers a whole count. The shortest come first.
 
     A tile with no twin is the *pivot*: of the places that turn into each other, it tries only one.
     """
     puzzle = pieces.puzzle
     if puzzle.given or not puzzle.rotate:
-        return [Task()]
+        yield [Task()]
+        return
     words = pieces.domains.astype("<u8").view(np.uint8)
     fits = np.unpackbits(words, axis=1, count=len(pieces.turned), bitorder="little")
     first = pieces.rules.first_piece
@@ -30,8 +33,8 @@ def first_tasks(pieces: BacktrackTables, pictures: Appearances) -> list[Task]:
         moves[:, 1] += first[kind]
         tasks = _one_of_each_class([pieces.placements([m])[0] for m in moves.tolist()], pictures)
         if tasks is not None:
-            return tasks
-    return [Task()]
+            yield tasks
+    yield [Task()]
 
 
 def _one_of_each_class(places: list[Placement], pictures: Appearances) -> list[Task] | None:

@@ -1,9 +1,11 @@
 """Running one task of a count for a short while."""
 
+import math
 from collections import OrderedDict
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property
+from itertools import islice, takewhile
 from threading import Lock
 
 import numpy as np
@@ -15,7 +17,8 @@ from tabletop.solver.dragon.counting.tasks import MOST_PENDING, Task, TaskResult
 from tabletop.solver.dragon.search.backtrack.board import NONE
 from tabletop.solver.dragon.search.backtrack.run import BacktrackRun
 from tabletop.solver.dragon.search.backtrack.tables import BacktrackTables, Move
-from tabletop.solver.dragon.search.squares.run import Plan, SquareSearch, plan_for
+from tabletop.solver.dragon.search.squares.planning import WORTH_COMPARING, plan_for
+from tabletop.solver.dragon.search.squares.run import Plan, SquareSearch
 from tabletop.solver.runtime.arrays import Ints
 
 # A slice is about 20 ms of either search. Handling a layout in Python is worth `_LAYOUT_WORK`.
@@ -47,7 +50,17 @@ class TaskRunner:
         self._lock = Lock()
 
     def first_tasks(self) -> list[Task]:
-        return first_tasks(self.pieces, self.pictures)
+        """Tasks that cover the count. In a long count, each corner tile is tried as the pivot."""
+        choices = first_tasks(self.pieces, self.pictures)
+        first = next(choices)
+        if len(first) > 2 or not WORTH_COMPARING < self._cycles(first) < math.inf:
+            return first
+        rivals = takewhile(lambda tasks: len(tasks) == len(first), islice(choices, 3))
+        return min((first, *rivals), key=self._cycles)
+
+    def _cycles(self, tasks: list[Task]) -> float:
+        plans = (None if self._must_end() else self.plan(task) for task in tasks)
+        return sum(planned[0].cycles if planned else math.inf for planned in plans)
 
     def run(self, task: Task) -> TaskResult:
         """Once it must end, the outcome hands back what was not counted."""

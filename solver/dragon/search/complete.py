@@ -54,6 +54,7 @@ class Backtracker:
 
     def _plan_sweep(self) -> None:
         with start_up:
-            from tabletop.solver.dragon.search.squares.run import SquareSearch, plan_for
+            from tabletop.solver.dragon.search.squares.planning import plan_for
+            from tabletop.solver.dragon.search.squares.run import SquareSearch
         plan = plan_for(self._pieces)
         self._sweep, self._may_sweep = SquareSearch(plan) if plan else None, False

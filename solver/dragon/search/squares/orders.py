@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 
 from tabletop.solver.dragon.search.backtrack.board import NONE
-from tabletop.solver.dragon.search.squares.tables import Remainder
+from tabletop.solver.dragon.search.squares.remainder import Remainder
 from tabletop.solver.runtime.arrays import Floats
 
 Order = tuple[int, ...]

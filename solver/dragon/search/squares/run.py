@@ -1,23 +1,17 @@
-"""Choosing a fill order, and searching in it."""
+"""One resumable run of the squares kernel."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from tabletop.solver.dragon.search.backtrack.board import ints
-from tabletop.solver.dragon.search.backtrack.run import BacktrackRun
-from tabletop.solver.dragon.search.backtrack.tables import BacktrackTables, Move
-from tabletop.solver.dragon.search.squares import kernel, orders
-from tabletop.solver.dragon.search.squares.slack import BLOCKED
-from tabletop.solver.dragon.search.squares.tables import Remainder, can_sweep
-from tabletop.solver.runtime.arrays import Ints
+from tabletop.solver.dragon.search.backtrack.tables import Move
+from tabletop.solver.dragon.search.squares import kernel
+from tabletop.solver.dragon.search.squares.tables import FIRST_KEY, Packed
+from tabletop.solver.runtime.arrays import Floats, Ints
 
 _BATCH = 1024
 _SAMPLE = 256
-_LARGE_SAMPLE = 4096
-# Planning should cost a small part of the search: sampling one order is worth 100,000 placements.
-_GOOD_ENOUGH, _WORTH_MORE_PLANNING = 5e5, 3e7
 _UNLIMITED = 1 << 62
 
 
@@ -28,9 +22,13 @@ class Plan:
     start: Ints
     slots: tuple[int, ...]
     """The other slots, in the order in which they are filled."""
-    tables: kernel.Tables
+    by_cells: Packed
     stock: int
     slack: int
+    by_blocks: Packed | None = None
+    """Faster tables for a long search. Their first steps are of one cell each."""
+    cycles: float = 0.0
+    """About how many processor cycles a long search will take; 0 for a short one."""
 
     def follows(self, moves: Sequence[Move]) -> bool:
         """Whether those are the next moves in this order."""
@@ -38,11 +36,11 @@ class Plan:
 
     def sampled_work(self, moves: Sequence[Move] = (), batch: int = _SAMPLE) -> float:
         """About how many placements a `SquareSearch` with those next moves will try."""
-        return SquareSearch(self, moves, batch=batch).sample()
+        return float(SquareSearch(self, moves, batch=batch).sample().sum())
 
 
 class SquareSearch:
-    """One resumable run of the kernel. With `more`, it stops that many tiles after `moves`."""
+    """The search of all layouts that go on with `moves`. With `more`, it stops that much deeper."""
 
     def __init__(
         self,
@@ -52,44 +50,46 @@ class SquareSearch:
         more: int | None = None,
         batch: int = _BATCH,
     ) -> None:
-        self._plan, self._batch = plan, batch
-        self._goal = len(plan.slots) if more is None else len(moves) + more
-        cost = plan.tables.cost.copy()
-        cost[: len(moves)] = BLOCKED
-        for step, (_, piece) in enumerate(moves):
-            cost[step, piece] = plan.tables.cost[step, piece]
-        self._tables = plan.tables._replace(cost=cost)
-        rows = batch + cost.shape[1] + kernel.GROUP
+        self._plan, self._batch, self._forced = plan, batch, len(moves)
+        packed = plan.by_blocks
+        if not packed or more is not None or (packed.lengths[: len(moves)] > 1).any():
+            packed = plan.by_cells
+        self._packed = packed
+        self._goal = len(packed.lengths) if more is None else len(moves) + more
+        rows = batch + packed.longest_list + kernel.OVERSHOOT
         self._state = kernel.Batches(
             counters=np.zeros(4, np.int64),
             layouts=np.empty((self._goal + 1, kernel.ROW_WORDS * rows), np.uint64),
+            origins=np.empty((self._goal + 1, rows), np.uint64),
             size=np.zeros(self._goal + 1, np.int64),
             done=np.zeros(self._goal + 1, np.int64),
-            origins=np.empty((self._goal + 1, rows), np.uint64),
+            hits=np.empty(4 * rows, np.uint64),
             stored=np.empty((room, self._goal), np.int32),
         )
-        choices = int(plan.tables.choices[plan.tables.steps[0, kernel.INDEX]])
-        self._state.layouts[0, : kernel.ROW_WORDS] = np.array(
-            [plan.stock, 0, plan.slack, choices], np.uint64
-        )
+        root = [plan.stock, 0, plan.slack, int(packed.tables.choices[FIRST_KEY])]
+        self._state.layouts[0, : kernel.ROW_WORDS] = np.array(root, np.uint64)
         self._state.size[0] = 1
+        self._force(moves)
 
     def advance(self, work: int, *, keep: bool) -> None:
-        """See `kernel.sweep`."""
-        kernel.sweep(self._tables, self._state, self._batch, work, self._goal, keep, False)
+        """See `kernel.search_squares`."""
+        self._run(work, keep=keep, sample=False)
 
-    def sample(self) -> float:
-        kernel.sweep(self._tables, self._state, self._batch, _UNLIMITED, self._goal, False, True)
+    def sample(self) -> Floats:
+        """[step after the forced ones]: about how many partial layouts the search makes there."""
+        self._run(_UNLIMITED, keep=False, sample=True)
         growth = self._state.size[1:] / np.maximum(self._state.done[:-1], 1)
-        return float(np.cumprod(growth).sum())
+        return np.cumprod(growth[self._forced :])
 
     def take_stored(self) -> Ints:
-        """[path, step, 2]: the paths stored since the last call, from the first given on."""
+        """[path, tile, 2]: the paths stored since the last call, from the first given on."""
         count, start = self._state.counters[kernel.STORED], self._plan.start
-        paths = np.empty((count, len(start) + self._goal, 2), np.int32)
+        lengths = self._packed.lengths[: self._goal]
+        in_block = np.arange(self._packed.pieces.shape[1]) < lengths[:, None]
+        paths = np.empty((count, len(start) + lengths.sum(), 2), np.int32)
         paths[:, : len(start)] = start
-        paths[:, len(start) :, 0] = self._plan.slots[: self._goal]
-        paths[:, len(start) :, 1] = self._state.stored[:count]
+        paths[:, len(start) :, 0] = self._plan.slots[: lengths.sum()]
+        paths[:, len(start) :, 1] = self._packed.pieces[self._state.stored[:count]][:, in_block]
         self._state.counters[kernel.STORED] = 0
         return paths
 
@@ -105,32 +105,22 @@ class SquareSearch:
     def found(self) -> int:
         return int(self._state.counters[kernel.FOUND])
 
+    def _run(self, work: int, *, keep: bool, sample: bool) -> None:
+        tables = self._packed.tables
+        kernel.search_squares(tables, self._state, self._batch, work, self._goal, keep, sample)
 
-def plan_for(pieces: BacktrackTables, moves: Sequence[Move] = ()) -> Plan | None:
-    """The best plan found for the givens and `moves`. None where only a `BacktrackRun` will do."""
-    if not can_sweep(pieces):
-        return None
-    walk = BacktrackRun(pieces, moves)
-    if not walk.lay_forced():
-        return None
-    rest = Remainder(pieces, walk.state)
-
-    start = ints([*pieces.given, *moves], 2)
-
-    def plans(candidates: Iterable[orders.Order]) -> Iterator[Plan]:
-        for order in candidates:
-            if tables := rest.tables(order):
-                slots = tuple(rest.slots[list(order)].tolist())
-                yield Plan(start, slots, tables, rest.stock, rest.slack.start)
-
-    rated = []
-    for plan in plans(orders.plain(rest)):
-        rated.append((plan.sampled_work(), plan))
-        if rated[-1][0] < _GOOD_ENOUGH:
-            return plan
-    rated.sort(key=lambda pair: pair[0])
-    if rated and rated[0][0] < _WORTH_MORE_PLANNING:
-        return rated[0][1]
-    finalists = [plan for _, plan in rated[:4]]
-    finalists += plans(order for width in (4, 16, 64) for order in orders.modeled(rest, width))
-    return min(finalists, key=lambda plan: plan.sampled_work(batch=_LARGE_SAMPLE), default=None)
+    def _force(self, moves: Sequence[Move]) -> None:
+        """Take a step for each move, and keep only the row that made it."""
+        state = self._state
+        for step, (_, piece) in enumerate(moves, 1):
+            self._run(1, keep=False, sample=False)
+            if self.finished:
+                break
+            origins, layouts = (
+                state.origins[step],
+                state.layouts[step].reshape(-1, kernel.ROW_WORDS),
+            )
+            rows = np.flatnonzero(self._packed.pieces[origins[: state.size[step]], 0] == piece)
+            state.size[step] = len(rows)
+            origins[: len(rows)], layouts[: len(rows)] = origins[rows], layouts[rows]
+        state.counters[kernel.WORK] = 0

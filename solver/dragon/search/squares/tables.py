@@ -1,138 +1,235 @@
-"""What is left of a puzzle of squares once some tiles are laid, packed for the sweep."""
+"""The kernel's tables for one fill order.
+
+A step fills a *block* of one cell or of several. Listing the fillings of a block in advance spares
+the search all the partial layouts between its first cell and its last.
+"""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from tabletop.solver.dragon.search.backtrack.board import NONE, ints
-from tabletop.solver.dragon.search.backtrack.kernel import SearchState
-from tabletop.solver.dragon.search.backtrack.tables import BacktrackTables
+from tabletop.solver.dragon.search.backtrack.board import NONE
 from tabletop.solver.dragon.search.squares import kernel
-from tabletop.solver.dragon.search.squares.slack import Slack
-from tabletop.solver.runtime.arrays import Ints, Words
+from tabletop.solver.dragon.search.squares.remainder import Remainder
+from tabletop.solver.dragon.search.squares.slack import BLOCKED
+from tabletop.solver.runtime.arrays import Floats, Ints, Words
 
-_MOST_LABELS = 24
+Block = tuple[int, ...]
 
-Lists = tuple[Words, Ints]
+FIRST_KEY = 2
+"""The key of the first step."""
+GROUPS = (kernel.SMALL_GROUP, 8, 16, 48)
+"""How many entries the kernel may test at once. It has code for each of these."""
 
-
-def can_sweep(pieces: BacktrackTables) -> bool:
-    """Whether the puzzle has only squares and matching edges, and its stock fits one word."""
-    puzzle = pieces.puzzle
-    if puzzle.sides != 4 or puzzle.forbidden or puzzle.whole_dragons:
-        return False
-    free = pieces.copies[: len(pieces.copies) - len(pieces.given)].tolist()
-    labels = {label for tile in puzzle.tiles for label in tile.edges}
-    bits = sum(copies.bit_length() for copies in free)
-    return sum(free) <= 64 and bits <= 64 and len(labels) <= _MOST_LABELS
+_ALL = np.uint64(2**64 - 1)
 
 
-class Remainder:
-    """The empty cells, numbered from 0, and the unused tiles of a search state."""
+class Packed(NamedTuple):
+    tables: kernel.Tables
+    pieces: Ints
+    """[entry, cell of its block], padded with `NONE`."""
+    lengths: Ints
+    """[step]: its cells."""
+    longest_list: int
 
-    def __init__(self, pieces: BacktrackTables, state: SearchState) -> None:
-        rules = self._rules = pieces.rules
-        self.slots = np.flatnonzero(state.filled == 0)
-        self.places = [pieces.board.cells[slot] for slot in self.slots]
-        number = np.full(len(state.filled) + 1, NONE)
-        number[self.slots] = np.arange(len(self.slots))
-        beyond = pieces.board.wiring.beyond[self.slots]
-        self.neighbor: Ints = ints(number[beyond], 4)
-        """[cell, side]: the empty cell there, or `NONE`."""
-        words = (state.domains[self.slots] & state.unused).astype("<u8")
-        bits = np.unpackbits(words.view(np.uint8), axis=1, count=len(rules.kind), bitorder="little")
-        self.fits: NDArray[np.bool_] = bits.astype(bool)
-        """[cell, piece]"""
-        self.kind, self.copies = rules.kind, state.copies.copy()
-        self.fits_kind = np.logical_or.reduceat(self.fits, rules.first_piece[:-1], axis=1)
-        self.shown, self.wanted = _label_codes(pieces)
-        """[piece, side]: the code of its label, and of the label that must face it."""
-        self.radix = int(max(self.shown.max(), self.wanted.max())) + 1
-        self.label_bits = max(1, (self.radix - 1).bit_length())
-        self._pack_stock()
-        self.slack = Slack(rules, state, self.fits, beyond == NONE, self.neighbor)
-        self._lists: dict[tuple[bytes, tuple[int, ...]], Lists] = {}
 
-    def tables(self, order: Sequence[int]) -> kernel.Tables | None:
-        """None if the open edges of that order do not fit one word."""
-        steps = [[0] * kernel.STEP_COLUMNS for _ in range(len(order) + 1)]
-        places = [[0] * 4 for _ in order]
-        free = list(range(0, 65 - self.label_bits, self.label_bits))
-        mask = (1 << self.label_bits) - 1
-        shift_at: dict[tuple[int, int], int] = {}
-        neighbors = self.neighbor.tolist()
-        choices, entries = [np.arange(2, dtype=np.uint64)], [np.full(kernel.GROUP, NONE)]
-        known: dict[int, int] = {}
-        keys, total = 2, kernel.GROUP
-        steps[-1][kernel.INDEX] = 1
-        for step, place, cell in zip(steps, places, order, strict=False):
-            inputs = tuple(side for side in range(4) if (cell, side) in shift_at)
-            step[kernel.KEPT] = 2**64 - 1
-            for rank, side in enumerate(inputs):
-                free.append(shift_at.pop((cell, side)))
-                step[kernel.SHIFTS + rank], step[kernel.WEIGHTS + rank] = free[-1], self.radix**rank
-                step[kernel.KEPT] ^= mask << free[-1]
-            for side, other in enumerate(neighbors[cell]):
-                if other != NONE and side not in inputs:
-                    if not free:
-                        return None
-                    shift_at[other, side ^ 2] = free[-1]
-                    place[side] = 1 << free.pop()
-            ranges, listed = self._lists_for(cell, inputs)
-            if id(listed) not in known:
-                known[id(listed)] = keys
-                choices.append(np.where(ranges, ranges + np.uint64(total * (2**32 + 1)), ranges))
-                entries.append(listed)
-                keys, total = keys + len(ranges), total + len(listed)
-            step[kernel.INDEX] = known[id(listed)]
-        piece = np.concatenate(entries)
-        units = np.array(places, np.uint64)
-        open_cost = self.slack.side_cost[list(order)] * (units > 0)[:, :, None]
-        return kernel.Tables(
+class _Input(NamedTuple):
+    """A side of a block's cell that faces a tile laid earlier."""
+
+    since: int
+    """The step that laid that tile."""
+    cell: int
+    side: int
+
+
+class _Lists(NamedTuple):
+    """The fillings of a block, sorted by the labels that they meet."""
+
+    ranges: Words
+    """[inputs as digits]: 2**32 * the first row of `pieces` + one past the last; or 0."""
+    pieces: Ints
+    group: int
+    longest: int
+
+
+class Packer:
+    """Makes tables for the orders of one remainder. Blocks that are alike share their work."""
+
+    def __init__(self, rest: Remainder) -> None:
+        self._rest = rest
+        self._neighbors: list[list[int]] = rest.neighbor.tolist()
+        self._lists: dict[object, _Lists] = {}
+
+    def pack(self, blocks: Sequence[Block]) -> Packed | None:
+        """None if the open edges do not fit one word."""
+        rest = self._rest
+        step_of = {cell: step for step, block in enumerate(blocks) for cell in block}
+        inputs = [self._inputs(block, step_of) for block in blocks]
+        # What the step just before adds goes straight into the key; the rest waits in the front.
+        fresh = [sum(edge.since == step - 1 for edge in edges) for step, edges in enumerate(inputs)]
+        front_bits = 64 - max(1, (rest.radix ** max(fresh) - 1).bit_length())
+        waits = [edges[count:] for edges, count in zip(inputs, fresh, strict=True)]
+        fields = _front_fields(waits, rest.radix, front_bits)
+        if fields is None:
+            return None
+        lists = [self._lists_for(*step) for step in zip(blocks, inputs, strict=True)]
+        units = [[0] * 4 for _ in step_of]
+        steps, key = [], FIRST_KEY
+        for edges, count, (shift, mask), listed in zip(inputs, fresh, fields, lists, strict=True):
+            for rank, (_, cell, side) in enumerate(edges):
+                units[self._neighbors[cell][side]][side ^ 2] = (
+                    rest.radix**rank << front_bits
+                    if rank < count
+                    else rest.radix ** (rank - count) << shift
+                )
+            steps.append((shift, mask, key, rest.radix**count, listed.group))
+            key += len(listed.ranges)
+        steps.append((0, 0, 1, 0, 0))
+        ranges, pieces, cells = _end_to_end(blocks, lists)
+        order = [cell for block in blocks for cell in block]
+        puts = np.array(units, np.uint64) @ rest.wanted.T.astype(np.uint64)
+        effects = _aligned(2 * len(pieces))
+        effects[::2] = _sums(puts, cells, pieces)
+        effects[1::2] = _sums(self._costs(order), cells, pieces)
+        needs = _aligned(len(pieces))
+        needs[:] = _sums(rest.last_bits[None], 0, pieces)
+        # Padding fits only a stock of all 64 bits, and then its cost ends the layout.
+        padding = pieces[:, 0] == NONE
+        needs[padding], effects[1::2][padding] = _ALL, BLOCKED
+        tables = kernel.Tables(
             steps=np.array(steps, np.uint64),
-            choices=np.concatenate(choices),
-            field=np.where(piece == NONE, np.uint64(0), self._fields[self.kind[piece]]),
-            piece=np.maximum(piece, 0).astype(np.uint32),
-            put=units @ self.wanted.T.astype(np.uint64),
-            cost=self.slack.cell_cost[list(order)] + open_cost.sum(axis=1),
-            guards=np.uint64(self.slack.guards),
-            label_mask=np.uint64(mask),
+            choices=ranges,
+            needs=needs,
+            fields=needs if rest.all_differ else _sums(rest.fields[None], 0, pieces),
+            effects=effects,
+            front_bits=np.uint64(front_bits),
+            guards=np.uint64(rest.slack.guards),
+            all_differ=_ALL if rest.all_differ else np.uint64(0),
         )
+        lengths = np.array([len(block) for block in blocks])
+        return Packed(tables, pieces, lengths, max(listed.longest for listed in lists))
 
-    def _lists_for(self, cell: int, inputs: tuple[int, ...]) -> Lists:
-        """For each value of the inputs, a range of entries; and the piece of each entry."""
-        name = (self.fits[cell].tobytes(), inputs)
+    def _inputs(self, block: Block, step_of: dict[int, int]) -> list[_Input]:
+        """The newest come first."""
+        inputs = (
+            _Input(step_of[other], cell, side)
+            for cell in block
+            for side, other in enumerate(self._neighbors[cell])
+            if other != NONE and step_of[other] < step_of[cell]
+        )
+        return sorted(inputs, reverse=True)
+
+    def _costs(self, order: list[int]) -> Words:
+        """[cell, piece]: what laying it takes from the slack, when cells go in that order."""
+        rest, rank = self._rest, np.argsort(order)
+        opens = (rest.neighbor != NONE) & (rank[rest.neighbor] > rank[:, None])
+        costs: Words = rest.slack.cell_cost + (rest.slack.side_cost * opens[:, :, None]).sum(axis=1)
+        return costs
+
+    def _lists_for(self, block: Block, inputs: list[_Input]) -> _Lists:
+        rest = self._rest
+        places = tuple((block.index(cell), side) for _, cell, side in inputs)
+        joins = tuple(
+            (at, side, block.index(other))
+            for at, cell in enumerate(block)
+            for side, other in enumerate(self._neighbors[cell])
+            if other in block[:at]
+        )
+        name = (tuple(rest.fits[cell].tobytes() for cell in block), places, joins)
         if name not in self._lists:
-            fitting = np.flatnonzero(self.fits[cell])
-            keys = self.shown[fitting][:, list(inputs)] @ self.radix ** np.arange(len(inputs))
-            lengths = np.bincount(keys, minlength=self.radix ** len(inputs))
-            padded = -(-lengths // kernel.GROUP) * kernel.GROUP
-            past = np.cumsum(padded)
-            listed = np.full(past[-1], NONE, np.int32)
-            gaps = np.repeat(past - padded - np.cumsum(lengths) + lengths, lengths)
-            listed[gaps + np.arange(len(keys))] = fitting[np.argsort(keys, kind="stable")]
-            ranges = np.where(lengths, (past - padded << 32) + past, 0)
-            self._lists[name] = ranges.astype(np.uint64), listed
+            fillings = self._fillings(block, joins)
+            keys = np.zeros(len(fillings), np.int64)
+            for at, side in reversed(places):
+                keys = keys * rest.radix + rest.shown[fillings[:, at], side]
+            self._lists[name] = _sorted_lists(fillings, keys, rest.radix ** len(places))
         return self._lists[name]
 
-    def _pack_stock(self) -> None:
-        self.stock, shift, fields = 0, 0, []
-        for copies in self.copies.tolist():
-            self.stock |= copies << shift
-            fields.append((1 << copies.bit_length()) - 1 << shift)
-            shift += copies.bit_length()
-        self._fields = np.array(fields, np.uint64)
+    def _fillings(self, block: Block, joins: tuple[tuple[int, int, int], ...]) -> Ints:
+        """[filling, cell]: all ways to lay tiles of different kinds that match within the block."""
+        rest = self._rest
+        fillings = np.flatnonzero(rest.fits[block[0]])[:, None]
+        for at, cell in enumerate(block[1:], 1):
+            fitting = np.flatnonzero(rest.fits[cell])
+            matches = np.ones((len(fillings), len(fitting)), bool)
+            for _, side, earlier in (join for join in joins if join[0] == at):
+                wanted = rest.wanted[fillings[:, earlier], side ^ 2]
+                matches &= wanted[:, None] == rest.shown[fitting, side]
+            old, new = np.nonzero(matches)
+            fillings = np.column_stack((fillings[old], fitting[new]))
+            kinds = rest.kind[fillings]
+            fillings = fillings[(kinds[:, :-1] != kinds[:, -1:]).all(axis=1)]
+        return fillings
 
 
-def _label_codes(pieces: BacktrackTables) -> tuple[Ints, Ints]:
-    """Labels of one heading never meet those of another, so each heading counts from 0."""
-    rules = pieces.rules
-    code = np.zeros(len(rules.mate), np.int32)
-    is_shown = np.zeros(len(rules.mate), bool)
-    is_shown[rules.label] = True
-    for heading in set(rules.heading.tolist()):
-        members = is_shown & (rules.heading == heading)
-        code[members] = np.arange(members.sum())
-    # A label with no mate is in no domain where it would face a tile, so its code is never used.
-    return code[rules.label], code[rules.mate[rules.label]]
+def _front_fields(waits: list[list[_Input]], radix: int, bits: int) -> list[tuple[int, int]] | None:
+    """Each step's shift and mask in the front, by first fit. None if the word is too small.
+
+    A field is written from the step of its first input, and is cleared by the step before its own.
+    """
+    fields = [(0, 0)] * len(waits)
+    busy_until = [0] * bits
+    for since, step in sorted((edges[-1].since, step) for step, edges in enumerate(waits) if edges):
+        width = (radix ** len(waits[step]) - 1).bit_length()
+        starts = (
+            at
+            for at in range(bits + 1 - width)
+            if max(busy_until[at : at + width], default=0) <= since
+        )
+        shift = next(starts, None)
+        if shift is None:
+            return None
+        busy_until[shift : shift + width] = [step - 1] * width
+        fields[step] = shift, (1 << width) - 1 << shift
+    return fields
+
+
+def _end_to_end(blocks: Sequence[Block], lists: list[_Lists]) -> tuple[Words, Ints, Ints]:
+    """The choices of all steps, and each entry's pieces and cells.
+
+    Key 0 leads to a group of padding, and key 1 accepts a finished layout.
+    """
+    entries = [GROUPS[-1], *(len(listed.pieces) for listed in lists)]
+    firsts = np.cumsum(entries)
+    ranges = np.concatenate([listed.ranges for listed in lists])
+    offsets = np.repeat(firsts[:-1].astype(np.uint64), [len(listed.ranges) for listed in lists])
+    ranges += offsets * (2**32 + 1) * (ranges > 0)
+    widest = max(map(len, blocks))
+    pieces = np.full((firsts[-1], widest), NONE, np.int32)
+    for first, listed, block in zip(firsts, lists, blocks, strict=False):
+        pieces[first : first + len(listed.pieces), : len(block)] = listed.pieces
+    cells = np.repeat([(block * widest)[:widest] for block in (blocks[0], *blocks)], entries, 0)
+    return np.concatenate((np.arange(FIRST_KEY, dtype=np.uint64), ranges)), pieces, cells
+
+
+def _sums(table: Words, cells: Ints | int, pieces: Ints) -> Words:
+    """[entry]: the sum of a table by [cell, piece] over its tiles."""
+    sums: Words = (table[cells, pieces] * (pieces != NONE)).sum(axis=1)
+    return sums
+
+
+def _aligned(words: int) -> Words:
+    """Zeros that begin on a cache line."""
+    room = np.zeros(words + 8, np.uint64)
+    return room[-room.ctypes.data // 8 % 8 :][:words]
+
+
+def _sorted_lists(fillings: Ints, keys: Ints, key_count: int) -> _Lists:
+    lengths = np.bincount(keys, minlength=key_count)
+    used = lengths[lengths > 0].astype(float)
+    group = min(GROUPS, key=lambda group: float(listing_cycles(used, group).sum()))
+    padded = -(-lengths // group) * group
+    past = np.cumsum(padded)
+    pieces = np.full((past[-1], fillings.shape[1]), NONE, np.int32)
+    gaps = np.repeat(past - padded - np.cumsum(lengths) + lengths, lengths)
+    pieces[gaps + np.arange(len(keys))] = fillings[np.argsort(keys, kind="stable")]
+    ranges = np.where(lengths, (past - padded << 32) + past, 0)
+    return _Lists(ranges.astype(np.uint64), pieces, group, int(padded.max()))
+
+
+def listing_cycles(lengths: Floats, group: int) -> Floats:
+    """About how many processor cycles it takes to test lists of those lengths."""
+    rounds = np.ceil(lengths / group)
+    each = 9 + group // 4
+    cycles: Floats = rounds * each + 12 * (rounds > 1)
+    return cycles

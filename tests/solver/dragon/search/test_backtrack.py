@@ -13,7 +13,7 @@ from tabletop.solver.dragon.search import complete as backtrack
 from tabletop.solver.dragon.search.backtrack.board import NONE, board_of
 from tabletop.solver.dragon.search.backtrack.tables import BacktrackTables
 from tabletop.solver.dragon.search.complete import Backtracker
-from tabletop.solver.dragon.search.squares.run import plan_for
+from tabletop.solver.dragon.search.squares.planning import plan_for
 from tabletop.solver.result import Status
 from tests.solver.dragon.brute_force import is_solvable
 from tests.solver.dragon.small_puzzles import small_puzzles
