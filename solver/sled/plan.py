@@ -1,19 +1,26 @@
-"""A plan, and how the referee turns an engine's bare steps into one."""
+"""A plan: a way to the finish that the referee has replayed, with its table and pictures."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from itertools import pairwise
+from typing import TYPE_CHECKING, Any
 
 from tabletop.puzzles.errors import InputError
+from tabletop.puzzles.pictures.drawable import Drawable
+from tabletop.puzzles.pictures.text import ANY_TERMINAL, Terminal
 from tabletop.puzzles.records import Record
-from tabletop.puzzles.snow_tails.rules.moves import WRECKING_DENTS, Move
+from tabletop.puzzles.snow_tails.components.cards import listed
+from tabletop.puzzles.snow_tails.rules.moves import Move
 from tabletop.puzzles.snow_tails.rules.race import Race
+from tabletop.puzzles.snow_tails.rules.wording import cards_played, mishaps
+from tabletop.puzzles.typed_json import to_plain
 from tabletop.puzzles.words import counted
-from tabletop.solver.result import EngineError
+
+if TYPE_CHECKING:
+    from rich.text import Text
 
 
-@dataclass(frozen=True)
-class Plan:
+@dataclass(frozen=True, repr=False)
+class Plan(Drawable):
     """A way to the finish that the referee has replayed."""
 
     moves: tuple[Move, ...]
@@ -34,66 +41,79 @@ class Plan:
     def dents(self) -> int:
         return self.states[-1].sleds[0].dents
 
+    def to_json(self) -> dict[str, Any]:
+        """The three figures, and the moves as a record holds them."""
+        return self._figures() | {"moves": [to_plain(move) for move in self.moves]}
 
-@dataclass(frozen=True)
+    def rows(self) -> list[dict[str, Any]]:
+        """A flat dictionary for each turn. `left`, `right` and `brake` are the mat's new values."""
+        steps = zip(self.moves, pairwise(self.states), strict=True)
+        return [_row(move, before, after) for move, (before, after) in steps]
+
+    def to_svg(self, *, turns: int | None = None, data_spaces: bool = False, note: str = "") -> str:
+        """The racing line, as SVG text, with `note` in brackets after its title.
+
+        `turns` draws only that many turns, on a page of the same size. `data_spaces` gives each
+        space a shape whose `data-space` attribute is its label.
+        """
+        from tabletop.puzzles.snow_tails.pictures.display import plan_drawing
+
+        if turns is not None and not 0 <= turns <= self.turns:
+            raise InputError(f"a plan of {counted(self.turns, 'turn')} has no turn {turns}")
+        title = f"Snow Tails on {self.states[0].course.name}: {self}" + f" ({note})" * bool(note)
+        return plan_drawing(self.states, title, turns, data_spaces=data_spaces).to_text()
+
+    def to_terminal(self, terminal: Terminal = ANY_TERMINAL) -> "Text":
+        """The racing line, for a terminal."""
+        from tabletop.puzzles.snow_tails.pictures.display import plan_picture
+
+        return plan_picture(self.states, terminal=terminal)
+
+    def __str__(self) -> str:
+        return f"{self._length()}, {self.past_line} past the line, {counted(self.dents, 'dent')}"
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}: {self}>"
+
+    def _length(self) -> str:
+        return counted(self.turns, "turn")
+
+    def _figures(self) -> dict[str, Any]:
+        return {"turns": self.turns, "past_line": self.past_line, "dents": self.dents}
+
+
+@dataclass(frozen=True, repr=False)
 class RacePlan(Plan):
     """A plan for a whole time trial."""
 
     slot: int
     record: Record
 
+    def to_json(self) -> dict[str, Any]:
+        """The three figures, the slot, and the record, which holds the moves."""
+        return self._figures() | {"slot": self.slot, "record": self.record.to_json()}
 
-class Step(NamedTuple):
-    """A turn as the engines know it: where it ends, but not by which path."""
-
-    cards: Move
-    """The cards played and discarded. Past the line, any discard will do."""
-    space: int
-    dents: int
+    def _length(self) -> str:
+        return f"{counted(self.turns, 'turn')} from slot {self.slot}"
 
 
-def check_trial(race: Race, max_dents: int) -> None:
-    """Refuse what is not a time trial with a known deck and something left to plan."""
-    if not 0 <= max_dents <= WRECKING_DENTS:
-        raise InputError(f"the most dents must be from 0 to {WRECKING_DENTS}, not {max_dents}")
-    if len(race.sleds) != 1:
-        raise InputError(f"a plan is for a lone sled, but this race has {len(race.sleds)}")
-    if race.to_move is None:
-        raise InputError("the race is already over")
-    if race.sleds[0].given_decks:
-        raise InputError("a plan reshuffles in the planning order, so it takes no given decks")
-
-
-def replayed(start: Race, steps: Sequence[Step], max_dents: int) -> Plan:
-    """Find a legal move for each step, and play them all."""
-    moves, states = [], [start]
-    try:
-        for step in steps:
-            moves.append(_move_for(states[-1], step))
-            states.append(states[-1].play(moves[-1]))
-    except ValueError as error:
-        raise EngineError(f"the referee rejects turn {len(states)} of a plan: {error}") from error
-    plan = Plan(tuple(moves), tuple(states))
-    if not plan.past_line or plan.dents > max_dents:
-        raise EngineError(f"a plan does not finish within {max_dents} dents")
-    return plan
-
-
-def _move_for(race: Race, step: Step) -> Move:
-    """Of the moves that make a step, the first with the fewest crashes."""
-    fitting = [
-        (run.stop is not None, move.bonus, move)
-        for move, run in race.view(0).options_with(step.cards)
-        if (run.end, run.dents) == (step.space, step.dents)
-        and (move.discard == step.cards.discard or race.course.past_line(run.end))
-    ]
-    if not fitting:
-        raise ValueError(f"no move makes {step}")
-    return min(fitting, key=lambda choice: choice[:2])[2]
-
-
-def why_impossible(max_dents: int) -> str:
-    if max_dents == WRECKING_DENTS:
-        return "every way of playing this deck wrecks the sled, or never brings it to the finish"
-    dents = f"with at most {counted(max_dents, 'dent')}" if max_dents else "without a dent"
-    return f"no way of playing this deck finishes {dents}"
+def _row(move: Move, before: Race, after: Race) -> dict[str, Any]:
+    old, new, run = before.sleds[0], after.sleds[0], after.last_run
+    assert run is not None
+    notes = mishaps(run)
+    if move.discard:
+        notes.append(f"discards {listed(move.discard)}")
+    if new.reshuffles > old.reshuffles:
+        notes.append("reshuffles")
+    return {
+        "turn": before.round,
+        "hand": " ".join(map(str, old.hand)),
+        "play": cards_played(move),
+        **new.mat._asdict(),
+        "speed": run.speed,
+        "path": move.path,
+        "bonus": move.bonus,
+        "to": after.course.spaces[run.end].label,
+        "dents": run.dents,
+        "notes": "; ".join(notes),
+    }

@@ -1,17 +1,24 @@
 """The best plan for a time trial: fewest turns, then furthest past the line, then fewest dents."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, cast
 
 from tabletop.puzzles.snow_tails.components.course import Course
 from tabletop.puzzles.snow_tails.rules.moves import WRECKING_DENTS
 from tabletop.puzzles.snow_tails.rules.race import Race
 from tabletop.puzzles.snow_tails.rules.setup import open_slots
 from tabletop.puzzles.snow_tails.rules.time_trial import start_of, time_trial
-from tabletop.solver.result import Result
+from tabletop.solver.result import Result, Status
 from tabletop.solver.runtime.budget import Budget
 from tabletop.solver.runtime.clock import start_up
+from tabletop.solver.runtime.problem import Problem
 from tabletop.solver.settings import Settings
-from tabletop.solver.sled.plan import Plan, RacePlan, check_trial
+from tabletop.solver.sled.plan import Plan, RacePlan
+from tabletop.solver.sled.trial import TimeTrial
+
+if TYPE_CHECKING:
+    from ortools.sat.python.cp_model import CpModel
 
 
 def plan_race(
@@ -29,34 +36,58 @@ def plan_race(
     `place` sizes the bonus, and `max_dents` caps the dents at the finish. The result's `bound`
     is in turns.
     """
-    records = {
-        each: time_trial(course, deck, each, place=place, keep_dog_cards=keep_dog_cards)
+    records = tuple(
+        time_trial(course, deck, each, place=place, keep_dog_cards=keep_dog_cards)
         for each in (open_slots(course) if slot is None else [slot])
-    }
-    starts = {each: start_of(record) for each, record in records.items()}
-    result = _solve(list(starts.values()), max_dents, settings)
-    whole = None
-    if plan := result.answer:
-        best = next(each for each, start in starts.items() if start is plan.states[0])
-        whole = RacePlan(plan.moves, plan.states, best, records[best].with_moves(*plan.moves))
-    cost = result.engine, result.seconds, result.work
-    return Result(result.status, whole, *cost, bound=result.bound, reason=result.reason)
+    )
+    trial = TimeTrial(tuple(map(start_of, records)), max_dents, records)
+    return cast(Result[RacePlan], _Planning(trial).solve(settings))
 
 
 def plan_from(
     race: Race, settings: Settings | None = None, *, max_dents: int = WRECKING_DENTS
 ) -> Result[Plan]:
     """The best way to finish a time trial that is under way. It counts the turns still to go."""
-    return _solve([race], max_dents, settings)
+    return _Planning(TimeTrial((race,), max_dents)).solve(settings)
 
 
-def _solve(starts: Sequence[Race], max_dents: int, settings: Settings | None) -> Result[Plan]:
-    check_trial(starts[0], max_dents)
-    budget = Budget(settings or Settings())
-    if budget.settings.engine == "cpsat":
+@dataclass(frozen=True)
+class _Planning(Problem[Plan]):
+    """A time trial with its two engines."""
+
+    trial: TimeTrial
+
+    def by_search(self, budget: Budget) -> Result[Plan]:
+        with start_up:
+            from tabletop.solver.sled.search.engine import plan_by_search
+        return plan_by_search(self.trial, budget)
+
+    def by_cpsat(self, budget: Budget) -> Result[Plan]:
         with start_up:
             from tabletop.solver.sled.model.engine import plan_by_cpsat
-        return plan_by_cpsat(starts, max_dents, budget)
-    with start_up:
-        from tabletop.solver.sled.search.engine import plan_by_search
-    return plan_by_search(starts, max_dents, budget)
+        return plan_by_cpsat(self.trial, budget, lambda: self._disproof(budget))
+
+    def referee(self, answer: Plan, status: Status) -> None:
+        self.trial.check(answer, status)
+
+    def value(self, answer: Plan) -> tuple[int, int, int]:
+        return answer.turns, -answer.past_line, answer.dents
+
+    def drawing(self, result: Result[Any]) -> str | None:
+        return self.trial.drawing(result)
+
+    def model(self, result: Result[Any]) -> "CpModel":
+        from tabletop.solver.sled.model import RaceModel
+
+        horizon = result.answer.turns if result.answer else result.bound or 1
+        return RaceModel(self.trial.starts, horizon, max_dents=self.trial.max_dents).model
+
+    def _disproof(self, budget: Budget) -> Result[Plan] | None:
+        """The search's proof that no plan exists, if it finds one in half the time that is left."""
+        try:
+            result = self.by_search(budget.aside().part(budget.seconds_left / 2))
+        except ImportError:  # The model works where the search's compiler is not installed.
+            return None
+        if result.status is not Status.IMPOSSIBLE:
+            return None
+        return budget.result(result.status, None, result.engine, reason=result.reason)

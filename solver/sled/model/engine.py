@@ -1,57 +1,84 @@
 """The CP-SAT engine: one model for each number of turns, from the fewest that could do."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Callable
 
-from tabletop.puzzles.snow_tails.components.pieces import RUN_OUT_ROWS
-from tabletop.puzzles.snow_tails.rules.race import Race
+from tabletop.puzzles.words import counted
 from tabletop.solver.result import ModelTooLargeError, Result, Status
 from tabletop.solver.runtime.budget import Budget
-from tabletop.solver.sled.model.race_model import ENGINE, MAX_HORIZON, TOO_LARGE, RaceModel
-from tabletop.solver.sled.plan import Plan, why_impossible
-from tabletop.solver.sled.search.engine import plan_by_search
-from tabletop.solver.sled.tables.bounds import NEVER, TURN_COST, bound_for, build_bounds
-from tabletop.solver.sled.tables.landings import build_landings
+from tabletop.solver.runtime.cpsat import cp_model, run_model
+from tabletop.solver.sled.model.formulation import PARAMETERS, Formulation, check_size, formulate
+from tabletop.solver.sled.model.relaxation import (
+    NO_FINISH,
+    TURN_WEIGHT,
+    Relaxation,
+    relax,
+)
+from tabletop.solver.sled.plan import Plan
+from tabletop.solver.sled.trial import TimeTrial
+
+ENGINE = "cpsat"
 
 _HORIZONS_BEFORE_DOUBT = 3
 
 
-def plan_by_cpsat(starts: Sequence[Race], max_dents: int, budget: Budget) -> Result[Plan]:
-    """The best plan from any of `starts`, which differ only in their slot."""
-    course = starts[0].course
-    steps = min(course.steps_to_go[race.sleds[0].space or 0] or 0 for race in starts)
-    if steps > MAX_HORIZON * RUN_OUT_ROWS:
-        raise ModelTooLargeError(TOO_LARGE)
-    table = build_landings(course, starts[0].lead_place)
-    bounds = build_bounds(table, max_dents, budget)
-    if bounds is None:
-        return budget.result(Status.UNKNOWN, None, ENGINE, reason=budget.why_unfinished)
-    least = min(bound_for(bounds, race) for race in starts)
-    if least == NEVER:
-        return budget.result(Status.IMPOSSIBLE, None, ENGINE, reason=why_impossible(max_dents))
-    horizon = fewest = least // TURN_COST
-    while not budget.exhausted:
-        try:
-            result = _plan_of_exactly(horizon, starts, max_dents, budget)
-        except ModelTooLargeError as error:
-            if horizon == fewest:
-                raise
-            return budget.result(Status.UNKNOWN, None, ENGINE, bound=horizon, reason=str(error))
-        if result.answer or result.bound is None:
-            return replace(result, bound=horizon)
-        horizon += 1
-        if horizon == fewest + _HORIZONS_BEFORE_DOUBT:
-            # A sled can stand still for ever, so no horizon proves that it cannot finish.
-            proof = plan_by_search(starts, max_dents, budget)
-            if proof.status is Status.IMPOSSIBLE:
-                return proof
-    return budget.result(Status.UNKNOWN, None, ENGINE, bound=horizon, reason=budget.why_unfinished)
-
-
-def _plan_of_exactly(
-    turns: int, starts: Sequence[Race], max_dents: int, budget: Budget
+def plan_by_cpsat(
+    trial: TimeTrial, budget: Budget, disproof: Callable[[], Result[Plan] | None]
 ) -> Result[Plan]:
-    budget.report(f"trying {turns} turns")
-    race = RaceModel(starts, turns, max_dents=max_dents)
-    race.model.add_bool_and(turn.racing for turn in race.turns)
-    return race.solve_within(budget)
+    """Iterative deepening on the number of turns.
+
+    A sled can stand still for ever, so no horizon proves that it cannot finish. When several
+    have failed, `disproof` is asked once for another engine's proof of that.
+    """
+    check_size(trial)
+    relaxation = relax(trial, budget)
+    if relaxation is None:
+        return budget.result(Status.UNKNOWN, None, ENGINE, reason=budget.why_unfinished)
+    if relaxation.least_cost == NO_FINISH:
+        return budget.result(Status.IMPOSSIBLE, None, ENGINE, reason=trial.why_impossible)
+    fewest = turns = relaxation.least_cost // TURN_WEIGHT
+    while True:
+        try:
+            result = _plan_of_exactly(turns, relaxation, budget)
+        except ModelTooLargeError as error:
+            if turns == fewest:
+                raise
+            return budget.result(Status.UNKNOWN, None, ENGINE, bound=turns, reason=str(error))
+        if result is not None:
+            return result
+        turns += 1
+        if turns == fewest + _HORIZONS_BEFORE_DOUBT and (proof := disproof()):
+            return proof
+
+
+def _plan_of_exactly(turns: int, relaxation: Relaxation, budget: Budget) -> Result[Plan] | None:
+    """None if it is proved that there is none. Shorter plans are already ruled out."""
+    budget.report(f"trying {counted(turns, 'turn')}", bound=turns)
+    model = cp_model.CpModel()
+    race = formulate(model, relaxation, turns, budget)
+    status, plan = Status.UNKNOWN, None
+    if race is not None:
+        model.add_bool_and(turn.racing for turn in race.turns)
+        reporter = _Reporter(race, budget) if budget.settings.on_progress else None
+        status, solver = run_model(model, budget, reporter, **PARAMETERS)
+        if status is Status.IMPOSSIBLE:
+            return None
+        plan = None if status is Status.UNKNOWN else race.plan(solver)
+    reason = "" if status is Status.OPTIMAL else _why_unproved(budget)
+    return budget.result(status, plan, ENGINE, bound=turns, reason=reason)
+
+
+def _why_unproved(budget: Budget) -> str:
+    own_limit = budget.settings.solver_parameters and not budget.exhausted
+    return "CP-SAT met a limit in its parameters" if own_limit else budget.why_unfinished
+
+
+class _Reporter(cp_model.CpSolverSolutionCallback):
+    """Passes on each better plan as progress."""
+
+    def __init__(self, race: Formulation, budget: Budget) -> None:
+        super().__init__()
+        self._race, self._budget = race, budget
+
+    def on_solution_callback(self) -> None:
+        plan = self._race.plan(self)
+        self._budget.report(str(plan), best=lambda: plan, bound=plan.turns)

@@ -1,57 +1,82 @@
-"""The moves that each turn of the CP-SAT model chooses among."""
+"""Every move that a lone sled can make on a course, as the referee drives it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from itertools import product
 from typing import NamedTuple
 
-import numpy as np
-
-from tabletop.puzzles.snow_tails.rules.moves import WRECKING_DENTS
+from tabletop.puzzles.snow_tails.components.cards import VALUES
+from tabletop.puzzles.snow_tails.rules.driving import Run, drive, full_paths
+from tabletop.puzzles.snow_tails.rules.moves import WRECKING_DENTS, Mat
 from tabletop.puzzles.snow_tails.rules.race import Race
-from tabletop.solver.runtime.arrays import Ints
-from tabletop.solver.sled.tables.bounds import TURN_COST
-from tabletop.solver.sled.tables.landings import Landing, Landings, landings_of
+
+
+class Gear(NamedTuple):
+    """What the dogs and the brake ask of a sled. Several mats give the same gear."""
+
+    speed: int
+    drifts: str
+    """A letter for each drift, such as "LL"."""
+
+    @property
+    def name(self) -> str:
+        return f"{self.speed}{self.drifts}"
+
+    @property
+    def allows_bonus(self) -> bool:
+        """Whether the dogs are equal and the sled moves."""
+        return self.speed > 0 and not self.drifts
+
+
+def gear_of(mat: Mat) -> Gear:
+    return Gear(mat.speed, mat.drift_step * mat.drifts)
+
+
+MATS = tuple(Mat(*values) for values in product(VALUES, repeat=3))
+GEARS = tuple(sorted(set(map(gear_of, MATS))))
+
+_PATHS = {gear_of(mat): full_paths(mat) for mat in MATS}
+
+
+class Damage(NamedTuple):
+    """What a move does to a sled."""
+
+    new_dents: int
+    most_before: int
+    """A sled that had more dents than this would be wrecked."""
 
 
 class Ride(NamedTuple):
-    """A move from a space in a gear."""
+    """One outcome of moving from a space in a gear. Several paths may have the same."""
 
-    space: int
-    gear: int
-    landing: Landing
-    most_dents: int
-    """With more dents before it, the sled would be wrecked or could not finish in time."""
-
-
-def rides_by_turn(
-    starts: Sequence[Race], horizon: int, max_dents: int, table: Landings, bounds: Ints
-) -> Iterator[list[Ride]]:
-    """For each turn, the rides that a sled could reach and still finish after, with any cards."""
-    by_gear = [bounds[:, :, table.gear_of == gear].min(axis=2) for gear in range(table.gears)]
-    turns_to_go = np.stack(by_gear, axis=1) // TURN_COST
-    fewest_dents = {race.sleds[0].space or 0: race.sleds[0].dents for race in starts}
-    for turn in range(horizon):
-        affordable = ((turns_to_go < horizon - turn).sum(axis=2) - 1).tolist()
-        rides = []
-        reached: dict[int, int] = {}
-        for space, dents in fewest_dents.items():
-            for gear in range(table.gears):
-                for landing in landings_of(table, space, gear):
-                    if landing.space < table.line:
-                        most = affordable[landing.space][gear] - landing.new_dents
-                    else:
-                        most = _most_dents_to_finish(landing, max_dents)
-                    if dents > most or (landing.bonus and starts[0].round + turn == 1):
-                        continue
-                    rides.append(Ride(space, gear, landing, most))
-                    if landing.space < table.line:
-                        total = dents + landing.new_dents
-                        reached[landing.space] = min(total, reached.get(landing.space, total))
-        yield rides
-        fewest_dents = reached
+    gear: Gear
+    bonus: bool
+    end: int
+    damage: Damage
 
 
-def _most_dents_to_finish(landing: Landing, max_dents: int) -> int:
-    survivable = WRECKING_DENTS - 1 - landing.fatal_dents
-    if max_dents == WRECKING_DENTS:
-        return survivable
-    return min(survivable, max_dents - landing.new_dents)
+def rides_from(race: Race, space: int) -> list[Ride]:
+    """The rides from a space that a sled with no dents survives."""
+    rides = (
+        Ride(gear, bonus, run.end, _damage(race, run))
+        for gear in GEARS
+        for bonus, run in _runs(race, space, gear)
+        if not run.wrecked
+    )
+    return list(dict.fromkeys(rides))
+
+
+def _runs(race: Race, space: int, gear: Gear) -> Iterator[tuple[bool, Run]]:
+    def run_along(path: str) -> Run:
+        return drive(race.course, space, 0, path, frozenset(), race.felled)
+
+    for path in _PATHS[gear]:
+        run = run_along(path)
+        yield False, run
+        if gear.allows_bonus and run.stop is None:
+            yield True, run_along(path + "F" * race.lead_place)
+
+
+def _damage(race: Race, run: Run) -> Damage:
+    """A fifth dent wrecks a sled short of the line. Only a sapling's comes in mid-move."""
+    before_the_line = len(run.felled) if run.end >= race.course.line else run.new_dents
+    return Damage(run.new_dents, WRECKING_DENTS - 1 - before_the_line)

@@ -39,10 +39,10 @@ SIZE, CUTOFF, BEST_PARENT, BEST_ACTION, BEST_SPACE, BEST_DENTS = range(6)
 _SCRAMBLE = -0x61C8864680B583EB
 
 
-class Trial(NamedTuple):
+class SearchTables(NamedTuple):
     """What stays the same throughout a search."""
 
-    table: Landings
+    landings: Landings
     bounds: Ints
     orders: Ints
     """The value, less one, of each bit of the deck: before a reshuffle, and after."""
@@ -103,7 +103,7 @@ def _card_count(hand: int) -> int:
 
 
 @lean_helper
-def _drawn(trial: Trial, state: int, count: int) -> int:
+def _drawn(tables: SearchTables, state: int, count: int) -> int:
     """The state after drawing `count` cards."""
     for _ in range(count):
         if state & CARDS_MASK == 0:
@@ -113,8 +113,8 @@ def _drawn(trial: Trial, state: int, count: int) -> int:
             held += (state >> KEPT_AT + 1 & 1) << 3 * (mat // 5 % 5)
             state |= CARDS_MASK | RESHUFFLED
             for value in range(5):
-                state ^= trial.firsts[value, held >> 3 * value & 7]
-        value = trial.orders[state >> 20 & 1, lowest_bit(state)]
+                state ^= tables.firsts[value, held >> 3 * value & 7]
+        value = tables.orders[state >> 20 & 1, lowest_bit(state)]
         state = (state & state - 1) + (1 << HAND_AT + 3 * value)
     return state
 
@@ -135,14 +135,14 @@ def _add_each_discard(tree: Tree, state: int, surplus: int, parent: int, action:
 
 @lean_helper
 def _play(
-    trial: Trial, tree: Tree, parent: int, value: int, targets: int, spent: int, barred: int
+    tables: SearchTables, tree: Tree, parent: int, value: int, targets: int, spent: int, barred: int
 ) -> None:
     """Add all that can come of one play."""
-    table, state = trial.table, tree.states[parent]
+    table, state = tables.landings, tree.states[parent]
     dents = state >> DENTS_AT & DENTS_MASK
     mat = np.int64(table.after[state >> MAT_AT & MAT_MASK, value, targets])
     cards = (state & (1 << MAT_AT) - 1) - (popcount(targets) << HAND_AT + 3 * value)
-    if trial.keeps_dog_cards:
+    if tables.keeps_dog_cards:
         cards |= (targets & 3) << KEPT_AT
     action = value << VALUE_AT | targets << TARGETS_AT
     row = (state >> SPACE_AT) * table.gears + table.gear_of[mat]
@@ -151,7 +151,7 @@ def _play(
         space = landing >> SPACE_SHIFT
         total = min(WRECKING_DENTS, dents + (landing & DENTS_MASK))
         wrecked = dents + (landing >> FATAL_SHIFT & DENTS_MASK) >= WRECKING_DENTS
-        if wrecked or total > trial.max_dents or landing & barred:
+        if wrecked or total > tables.max_dents or landing & barred:
             continue
         if space >= table.line:
             cost = spent + (RUN_OUT_ROWS - table.past_line[space]) * ROW_COST + total
@@ -159,17 +159,19 @@ def _play(
                 tree.figures[CUTOFF] = cost
                 tree.figures[BEST_PARENT], tree.figures[BEST_ACTION] = parent, action
                 tree.figures[BEST_SPACE], tree.figures[BEST_DENTS] = space, total
-        elif spent + trial.bounds[space, total, mat] < tree.figures[CUTOFF]:
+        elif spent + tables.bounds[space, total, mat] < tree.figures[CUTOFF]:
             moved = space << SPACE_AT | total << DENTS_AT | mat << MAT_AT | cards
             wanted = HAND_SIZE - total - _card_count(cards >> HAND_AT & HAND_MASK)
             if wanted >= 0:
-                _add(tree, _drawn(trial, moved, wanted), parent, action)
+                _add(tree, _drawn(tables, moved, wanted), parent, action)
             else:
                 _add_each_discard(tree, moved, -wanted, parent, action)
 
 
 @lean_kernel
-def expand(trial: Trial, tree: Tree, start: int, end: int, spent: int, first_round: bool) -> int:
+def expand(
+    tables: SearchTables, tree: Tree, start: int, end: int, spent: int, first_round: bool
+) -> int:
     """Add the new states that follow those from `start` to `end` and might beat the cutoff.
 
     `spent` is the cost of the turns so far, this one included. Returns where to go on from,
@@ -182,7 +184,7 @@ def expand(trial: Trial, tree: Tree, start: int, end: int, spent: int, first_rou
             held = hand >> 3 * value & 7
             for targets in range(1, 8 if held else 0):
                 if popcount(targets) <= held:
-                    _play(trial, tree, parent, value, targets, spent, barred)
+                    _play(tables, tree, parent, value, targets, spent, barred)
         if tree.figures[SIZE] == len(tree.states):
             return parent
     return end

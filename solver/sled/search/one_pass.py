@@ -1,6 +1,6 @@
 """One breadth-first pass over the states of a time trial, a turn at a time."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,12 +9,12 @@ from tabletop.puzzles.snow_tails.rules.moves import WRECKING_DENTS
 from tabletop.puzzles.snow_tails.rules.race import Race
 from tabletop.solver.runtime.arrays import Ints
 from tabletop.solver.runtime.budget import MEMORY_BYTES, Budget
-from tabletop.solver.sled.plan import Step
 from tabletop.solver.sled.search import kernel as bits
-from tabletop.solver.sled.search.kernel import CUTOFF, SIZE, Tree, Trial
+from tabletop.solver.sled.search.kernel import CUTOFF, SIZE, SearchTables, Tree
 from tabletop.solver.sled.search.packing import packed_state, unpacked_step
 from tabletop.solver.sled.tables.bounds import TURN_COST
 from tabletop.solver.sled.tables.landings import DENTS_MASK
+from tabletop.solver.sled.trial import Step
 
 _BYTES_A_STATE = 32
 MOST_STATES = MEMORY_BYTES // 2 // _BYTES_A_STATE
@@ -28,8 +28,8 @@ _STATES_A_REHASH = 1 << 20
 class Findings:
     cost: int
     """Of the best plan found, or else the cutoff."""
-    route: tuple[Race, list[Step]] | None
-    """That plan's start and steps."""
+    route: tuple[int, list[Step]] | None
+    """The index of that plan's start, and its steps."""
     floor: int
     """No plan costs less. It is `cost` if the pass left nothing out."""
     ran_to_its_end: bool
@@ -43,9 +43,9 @@ class RacePass:
     """
 
     def __init__(
-        self, trial: Trial, starts: Sequence[Race], cutoff: int, width: int | None
+        self, tables: SearchTables, starts: Sequence[Race], cutoff: int, width: int | None
     ) -> None:
-        self._trial = trial
+        self._tables = tables
         self._starts = starts
         self._cutoff = cutoff
         self._width = width
@@ -57,10 +57,11 @@ class RacePass:
         self._first_hashed = len(starts) if starts[0].round == 1 else 0
         bits.remember(self._tree.slots, self._tree.states[self._first_hashed : len(starts)])
 
-    def run(self, budget: Budget, patience: int) -> Findings:
+    def run(self, budget: Budget, report: Callable[[], None], patience: int) -> Findings:
         """Once it has dropped a state, it gives up after `patience` turns."""
         start, turns = 0, 0
         while start < (end := self._size) and not self._has_plan:
+            report()
             if turns > patience and self._least_dropped < self._cutoff:
                 return self._findings(self._costs(start, end, turns).min(), ran_to_its_end=True)
             if not self._expand(start, end, turns + 1, budget):
@@ -85,7 +86,7 @@ class RacePass:
             ):
                 return False
             stop = min(end, start + _STATES_A_SLICE)
-            done = bits.expand(self._trial, self._tree, start, stop, turn * TURN_COST, first_round)
+            done = bits.expand(self._tables, self._tree, start, stop, turn * TURN_COST, first_round)
             budget.spend(done - start)
             start = done
         return True
@@ -108,7 +109,7 @@ class RacePass:
         """The least that a plan through each of these states can cost."""
         states = self._tree.states[start:end]
         dents, mats = states >> bits.DENTS_AT & DENTS_MASK, states >> bits.MAT_AT & bits.MAT_MASK
-        to_go = self._trial.bounds[states >> bits.SPACE_AT, dents, mats]
+        to_go = self._tables.bounds[states >> bits.SPACE_AT, dents, mats]
         return np.array(to_go + turns * TURN_COST, np.int64)
 
     def _thin(self, start: int, turns: int) -> None:
@@ -139,7 +140,7 @@ class RacePass:
         floor = min(cost, self._least_dropped, int(least_unexplored))
         return Findings(cost, self._route() if self._has_plan else None, floor, ran_to_its_end)
 
-    def _route(self) -> tuple[Race, list[Step]]:
+    def _route(self) -> tuple[int, list[Step]]:
         tree = self._tree
         node, *last_turn = tree.figures[bits.BEST_PARENT :].tolist()
         steps = [unpacked_step(*last_turn)]
@@ -148,7 +149,7 @@ class RacePass:
             space, dents = state >> bits.SPACE_AT, state >> bits.DENTS_AT & DENTS_MASK
             steps.append(unpacked_step(int(tree.actions[node]), space, dents))
             node = int(tree.parents[node])
-        return self._starts[node], steps[::-1]
+        return node, steps[::-1]
 
 
 def _empty_tree(capacity: int, figures: Ints) -> Tree:

@@ -1,27 +1,24 @@
 """Between the referee's values and the search's packed states."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from tabletop.puzzles.snow_tails.components.cards import COPIES, FULL_DECK, VALUES, Cards
-from tabletop.puzzles.snow_tails.rules.race import Race
 from tabletop.puzzles.snow_tails.rules.sled import Sled
 from tabletop.solver.runtime.arrays import Ints
-from tabletop.solver.sled.plan import Step
 from tabletop.solver.sled.search import kernel as bits
 from tabletop.solver.sled.tables.landings import MAT_NUMBERS, Landings, play_of
+from tabletop.solver.sled.trial import Step, TimeTrial
 
 
-def trial_of(starts: Sequence[Race], table: Landings, bounds: Ints, max_dents: int) -> bits.Trial:
+def tables_of(trial: TimeTrial, table: Landings, bounds: Ints) -> bits.SearchTables:
     """The starts differ only in their slot, so each one's deck is an end of the longest."""
-    sled = max((race.sleds[0] for race in starts), key=lambda sled: len(sled.deck))
+    sled = max((race.sleds[0] for race in trial.starts), key=lambda sled: len(sled.deck))
     padding = (1,) * (len(FULL_DECK) - len(sled.deck))
     orders = np.array([padding + sled.deck, sled.first_deck], np.int32) - np.int32(1)
     firsts = np.zeros((len(VALUES), COPIES + 1), np.int32)
     for value in range(len(VALUES)):
         firsts[value, 1:] = np.cumsum(1 << np.flatnonzero(orders[1] == value))
-    return bits.Trial(table, bounds, orders, firsts, sled.kept is not None, max_dents)
+    return bits.SearchTables(table, bounds, orders, firsts, sled.kept is not None, trial.max_dents)
 
 
 def packed_state(sled: Sled) -> int:

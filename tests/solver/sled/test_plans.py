@@ -15,9 +15,9 @@ from tabletop.puzzles.typed_json import to_plain
 from tabletop.solver.result import EngineError, Status
 from tabletop.solver.settings import Settings
 from tabletop.solver.sled import plan_from, plan_race
-from tabletop.solver.sled.plan import Step, replayed
 from tabletop.solver.sled.search import engine as search
-from tabletop.solver.sled.search import one_pass as sweep
+from tabletop.solver.sled.search import one_pass
+from tabletop.solver.sled.trial import Step, TimeTrial
 from tests.puzzles.snow_tails.races import DECK, STRAIGHTS, race_of, record_of
 from tests.solver.sled.trials import brute_force, figures, fresh_trial, trial_under_way
 from tests.support import cases
@@ -134,7 +134,7 @@ def test_narrow_beams_change_nothing_that_is_called_optimal(rng):
     for widths in ((1, 2, 5, 20, 100), (None,)):
         with pytest.MonkeyPatch.context() as patch:
             patch.setattr(search, "WIDTHS", widths)
-            patch.setattr(sweep, "_FIRST_CAPACITY", 8)
+            patch.setattr(one_pass, "_FIRST_CAPACITY", 8)
             results.append(plan_from(race))
     assert results[0].status is results[1].status
     assert figures(results[0]) == figures(results[1])
@@ -163,15 +163,15 @@ LONG = "start," + "straight,corner-left,straight,u-turn-right,corner-left,chasm,
 
 @pytest.mark.parametrize("by_the_system", [False, True])
 def test_a_search_short_of_memory_stops_with_a_plan_and_a_bound(monkeypatch, by_the_system):
-    def scarce_tree(capacity, figures, make=sweep._empty_tree):
+    def scarce_tree(capacity, figures, make=one_pass._empty_tree):
         if capacity > 1 << 15:
             raise MemoryError
         return make(capacity, figures)
 
     if by_the_system:
-        monkeypatch.setattr(sweep, "_empty_tree", scarce_tree)
+        monkeypatch.setattr(one_pass, "_empty_tree", scarce_tree)
     else:
-        monkeypatch.setattr(sweep, "MOST_STATES", 1 << 15)
+        monkeypatch.setattr(one_pass, "MOST_STATES", 1 << 15)
     result = plan_race(load_course(LONG), DECK, slot=1)
     assert (result.status, result.reason) == (Status.FEASIBLE, "a proof would outgrow memory")
     assert 0.9 * result.answer.turns < result.bound <= result.answer.turns
@@ -207,5 +207,6 @@ def test_only_a_running_time_trial_can_be_planned(record, message):
 @pytest.mark.parametrize(("card", "label"), [(3, "1/0.2"), (3, "1/0.3"), (9, "1/0.2")])
 def test_the_referee_rejects_a_wrong_or_unfinished_plan(card, label):
     race = record_of(STRAIGHTS).start()
+    trial, step = TimeTrial((race,), 5), Step(Move(left=card), race.course.space_named(label), 0)
     with pytest.raises(EngineError):
-        replayed(race, [Step(Move(left=card), race.course.space_named(label), 0)], 5)
+        trial.check(trial.plan_of(0, [step]), Status.FEASIBLE)
