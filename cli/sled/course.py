@@ -1,13 +1,13 @@
 """`tabletop sled course`."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
 from tabletop.cli.command import INPUT_FILE, command, json_option, svg_option
-from tabletop.cli.output import say, say_json, say_table, show
-from tabletop.cli.sled import TRACK_NOTE
+from tabletop.cli.output import say, say_json, say_table, show, terminal
 from tabletop.puzzles import InputError
+from tabletop.puzzles.front_end import write_text
 
 if TYPE_CHECKING:
     from tabletop.puzzles.snow_tails import Course
@@ -17,71 +17,56 @@ if TYPE_CHECKING:
     "course",
     "sled course",
     "sled course nutcracker --labels --svg nutcracker.svg",
+    "sled course start,corner-right,finish --links --svg links.svg",
     "sled course start,straight,u-turn-left,finish",
 )
 @click.argument("name", metavar="[COURSE]", type=INPUT_FILE, required=False)
 @click.option("--labels", is_flag=True, help="Write each space's id, so that you can find yours.")
+@click.option("--links", is_flag=True, help="Show where each drift leads, to compare with the box.")
 @svg_option
 @json_option
-def course_command(name: str | None, labels: bool, svg: str | None, as_json: bool) -> int:
+def course_command(
+    name: str | None, labels: bool, links: bool, svg: str | None, as_json: bool
+) -> int:
     """List the built-in courses and pieces, or draw one course.
 
     COURSE is a built-in name, piece names joined by commas, or a file.
     """
     from tabletop.puzzles.snow_tails import load_course
 
-    if name is not None:
-        _show_course(load_course(name), labels, svg, as_json)
-    elif labels or svg:
-        raise InputError("name the course to draw, such as `tabletop sled course nutcracker`")
-    else:
+    if name is None:
+        if labels or links or svg:
+            raise InputError("name the course to draw, such as `tabletop sled course nutcracker`")
         _list_courses(as_json)
+        return 0
+    course = load_course(name)
+    if svg:
+        write_text(svg, course.to_svg(labels=labels, links=links))
+    if as_json:
+        say_json({"status": "legal"} | course.to_json())
+    else:
+        _say_course(course, labels=labels, links=links)
     return 0
 
 
 def _list_courses(as_json: bool) -> None:
-    from tabletop.puzzles.snow_tails.components.pieces import built_in
+    from tabletop.puzzles.snow_tails import TRACK_NOTE, course_names, load_course, piece_names
 
-    courses, pieces = built_in().courses, sorted(built_in().pieces)
+    courses = {name: load_course(name).lines for name in course_names()}
     if as_json:
-        say_json({"status": "complete", "courses": courses, "pieces": pieces})
+        say_json({"status": "complete", "courses": courses, "pieces": piece_names()})
         return
-    rows = [(name, ", ".join(parts[1:-1])) for name, parts in courses.items()]
+    rows = [(name, ", ".join(lines[1:-1])) for name, lines in courses.items()]
     say_table(("course", "between the start and the finish"), rows)
-    say("", f"Pieces: {', '.join(pieces)}.", TRACK_NOTE)
+    say("", f"Pieces: {', '.join(piece_names())}.", TRACK_NOTE)
 
 
-def _show_course(course: "Course", labels: bool, svg: str | None, as_json: bool) -> None:
-    from tabletop.puzzles.snow_tails.pictures.scene import course_scene
-    from tabletop.puzzles.snow_tails.pictures.svg import scene_drawing
-    from tabletop.puzzles.snow_tails.pictures.terminal import scene_picture
+def _say_course(course: "Course", *, labels: bool, links: bool) -> None:
+    from tabletop.puzzles.snow_tails import TRACK_NOTE
 
-    scene = course_scene(course, labels=labels)
-    title = f"Snow Tails: {course.name}"
-    if svg:
-        scene_drawing(scene, title, [(TRACK_NOTE, None)]).save(svg)
-    if as_json:
-        say_json(_course_fields(course))
-        return
-    slots = "" if labels else " The numbers on the start are its slots."
-    say(f"{title}, with the flag on the {course.flag}.{slots}", "")
-    show(scene_picture(scene))
-    say(TRACK_NOTE)
-
-
-def _course_fields(course: "Course") -> dict[str, Any]:
-    def label(space: int | None) -> str | None:
-        return None if space is None else course.spaces[space].label
-
-    spaces = {
-        space.label: dict(zip(("forward", "left", "right"), map(label, space.ahead), strict=True))
-        | ({"sapling": True} if space.sapling else {})
-        for space in course.spaces[: course.line]
-    }
-    return {
-        "status": "legal",
-        "course": [str(section) for section in course.sections],
-        "flag": course.flag,
-        "slots": [label(course.slot_space(slot)) for slot in range(1, 6)],
-        "spaces": spaces,
-    }
+    slots = "" if labels or links else " The numbers on the start are its slots."
+    say(f"Snow Tails: {course.name}, with the flag on the {course.flag}.{slots}", "")
+    show(course.to_terminal(terminal(), labels=labels, links=links))
+    if links:
+        say("To correct a link, add a line to a course file: link: corner-right 4.3 right 5.4")
+    say(TRACK_NOTE, *(f"Warning: {warning}" for warning in course.warnings))

@@ -1,18 +1,14 @@
 """`tabletop sled plan`."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from tabletop.cli.command import INPUT_FILE, OUTPUT_FILE, command, json_option, svg_option
-from tabletop.cli.output import say, say_json
-from tabletop.cli.solving import exit_code, result_fields, run_solver, solver_options
+from tabletop.cli.output import say
+from tabletop.cli.solving import deliver, run_solver, solver_options
 from tabletop.puzzles import InputError
-from tabletop.puzzles.front_end import write_text
 from tabletop.solver import Settings
-
-if TYPE_CHECKING:
-    from tabletop.solver.sled import RacePlan
 
 
 @command(
@@ -47,41 +43,31 @@ def plan_command(
     Best is the fewest turns, then the furthest past the line, then the fewest dents. COURSE is a
     built-in name, piece names joined by commas, or a file.
     """
-    from tabletop.cli.sled.report import plan_drawing, say_result
+    from tabletop.cli.sled.report import say_result
     from tabletop.puzzles.snow_tails import load_course
     from tabletop.solver.sled import plan_race
 
     course, deck = load_course(name), _deck(draw_order, shuffle)
     result = run_solver(lambda s: plan_race(course, deck, s, **terms), settings, as_json=as_json)
     plan = result.answer
-    if plan and output:
-        write_text(output, plan.record.to_text())
-    if plan and svg:
-        plan_drawing(plan, result.status).save(svg)
-    if as_json:
-        say_json(result_fields(result) | (_plan_fields(plan) if plan else {}))
-    else:
+
+    def say_it() -> None:
         say_result(result, deck, **terms)
         if not plan and (output or svg):
             say("With no plan, no file was written.")
-    return exit_code(result, settings)
+
+    files = [(output, plan.record.to_text), (svg, result.to_svg)] if plan else []
+    return deliver(result, settings, say_it=say_it, as_json=as_json, files=files)
 
 
 def _deck(draw_order: str | None, shuffle: int | None) -> tuple[int, ...]:
-    from tabletop.puzzles.snow_tails.components.cards import check_deck, parse_cards, shuffled_deck
+    from tabletop.puzzles.snow_tails import parse_deck, shuffled_deck
 
     if draw_order is None:
         return shuffled_deck(shuffle or 0)
     if shuffle is not None:
         raise InputError("give --draw-order or --shuffle, not both")
     try:
-        deck = parse_cards(draw_order)
-        check_deck(deck)
+        return parse_deck(draw_order)
     except InputError as error:
         raise error.within("--draw-order") from None
-    return deck
-
-
-def _plan_fields(plan: "RacePlan") -> dict[str, Any]:
-    figures = {"turns": plan.turns, "past_line": plan.past_line, "dents": plan.dents}
-    return figures | {"slot": plan.slot, "record": plan.record.to_json()}

@@ -1,21 +1,17 @@
 """A plan for people: the verdict, a row a turn, and the racing line."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from typing import Any
 
-from tabletop.cli.output import say, say_table, show
-from tabletop.cli.sled import TRACK_NOTE
+from tabletop.cli.output import say, say_table, show, terminal
 from tabletop.cli.solving import effort
 from tabletop.puzzles.front_end import counted
-from tabletop.puzzles.pictures.svg import Svg
-from tabletop.puzzles.snow_tails.components.cards import listed
-from tabletop.puzzles.snow_tails.pictures.display import TURNS_KEY
-from tabletop.puzzles.snow_tails.pictures.scene import race_scene
-from tabletop.puzzles.snow_tails.pictures.svg import scene_drawing
-from tabletop.puzzles.snow_tails.pictures.terminal import scene_picture
-from tabletop.puzzles.snow_tails.rules.moves import WRECKING_DENTS
-from tabletop.puzzles.snow_tails.rules.wording import cards_played, mishaps
+from tabletop.puzzles.snow_tails import TRACK_NOTE
 from tabletop.solver import Result, Status
 from tabletop.solver.sled import RacePlan
+
+_ANY_DENTS = 5
+"""The `--max-dents` that rules out no plan."""
 
 _COLUMNS = ("turn", "hand", "play", "mat", "speed", "path", "to", "dents", "notes")
 
@@ -32,13 +28,13 @@ def say_result(
     say(f"{_verdict(result)} ({effort(result)})")
     if plan := result.answer:
         say("")
-        say_table(_COLUMNS, list(_rows(plan)))
+        say_table(_COLUMNS, [_cells(row) for row in plan.rows()])
         say("")
-        show(scene_picture(race_scene(plan.states)))
+        show(plan.to_terminal(terminal()))
     terms = [
         "every slot was tried" if slot is None else f"slot {slot}",
         f"the bonus is {place}",
-        *([f"at most {counted(max_dents, 'dent')}"] * (max_dents < WRECKING_DENTS)),
+        *([f"at most {counted(max_dents, 'dent')}"] * (max_dents < _ANY_DENTS)),
         *(["the dogs keep their cards"] * keep_dog_cards),
     ]
     say(
@@ -49,46 +45,19 @@ def say_result(
     )
 
 
-def plan_drawing(plan: RacePlan, status: Status) -> Svg:
-    proof = "proved best" if status is Status.OPTIMAL else "not proved best"
-    title = f"Snow Tails on {plan.states[0].course.name}: {_figures(plan)} ({proof})"
-    return scene_drawing(race_scene(plan.states), title, [(TURNS_KEY, None)])
-
-
-def _figures(plan: RacePlan) -> str:
-    turns, dents = counted(plan.turns, "turn"), counted(plan.dents, "dent")
-    return f"{turns} from slot {plan.slot}, {plan.past_line} past the line, {dents}"
-
-
 def _verdict(result: Result[RacePlan]) -> str:
     plan = result.answer
     if result.status is Status.IMPOSSIBLE:
         return f"Impossible: {result.reason}."
     if plan and result.status is Status.OPTIMAL:
-        return f"Optimal: {_figures(plan)}."
+        return f"Optimal: {plan}."
     floor = f" No plan takes fewer than {counted(result.bound, 'turn')}." if result.bound else ""
     if plan:
-        return f"Feasible: {_figures(plan)}. It is not proved best: {result.reason}.{floor}"
+        return f"Feasible: {plan}. It is not proved best: {result.reason}.{floor}"
     return f"No plan was found: {result.reason}.{floor}"
 
 
-def _rows(plan: RacePlan) -> Iterator[Sequence[object]]:
-    for move, before, after in zip(plan.moves, plan.states, plan.states[1:], strict=False):
-        old, new, run = before.sleds[0], after.sleds[0], after.last_run
-        assert run is not None
-        notes = mishaps(run)
-        if move.discard:
-            notes.append(f"discards {listed(move.discard)}")
-        if new.reshuffles > old.reshuffles:
-            notes.append("reshuffles")
-        yield (
-            before.round,
-            " ".join(map(str, old.hand)),
-            cards_played(move),
-            f"{new.mat.left}+{new.mat.right}-{new.mat.brake}",
-            run.speed,
-            (move.path or "stands") + " + bonus" * move.bonus,
-            after.course.spaces[run.end].label,
-            run.dents,
-            "; ".join(notes),
-        )
+def _cells(row: dict[str, Any]) -> list[object]:
+    mat = "{left}+{right}-{brake}".format_map(row)
+    path = (row["path"] or "stands") + " + bonus" * row["bonus"]
+    return [(row | {"mat": mat, "path": path})[column] for column in _COLUMNS]

@@ -36,6 +36,13 @@ def parse_cards(text: str) -> Cards:
     return tuple(parse_integer(word, "a card") for word in words)
 
 
+def parse_deck(text: str) -> Cards:
+    """A whole deck, top card first: `3,1,4,...`, with spaces instead, or run together."""
+    deck = parse_cards(text)
+    check_deck(deck)
+    return deck
+
+
 def check_deck(deck: Sequence[int]) -> None:
     """Refuse anything but a whole deck, saying what is missing and what is extra."""
     if fault := difference(deck, FULL_DECK):

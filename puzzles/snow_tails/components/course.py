@@ -8,22 +8,33 @@ from typing import TYPE_CHECKING, Any
 from tabletop.puzzles.errors import InputError, quoted
 from tabletop.puzzles.game import Value
 from tabletop.puzzles.limits import check_limit
-from tabletop.puzzles.snow_tails.components.pieces import LANES, Side, exit_lane
-from tabletop.puzzles.snow_tails.components.sections import Section
+from tabletop.puzzles.pictures.drawable import Drawable
+from tabletop.puzzles.pictures.text import ANY_TERMINAL, Terminal
+from tabletop.puzzles.snow_tails.components.corrections import Corrections
+from tabletop.puzzles.snow_tails.components.layout import CourseWarning, layout_warnings
+from tabletop.puzzles.snow_tails.components.pieces import LANES, LINK_NAMES, Side, exit_lane
+from tabletop.puzzles.snow_tails.components.sections import IDS_HINT, Section
+from tabletop.puzzles.typed_json import to_plain
 
 if TYPE_CHECKING:
     import networkx as nx
+    from rich.text import Text
 
+    from tabletop.puzzles.snow_tails.rules.moves import Move
+    from tabletop.puzzles.snow_tails.rules.view import SledView
+
+TRACK_NOTE = "The built-in pieces and courses are a reconstruction, not checked against the box."
 MAX_SPACES = 30_000
 STEPS = "FLR"
 
 
 class CourseObject(Value, frozen=True):
-    """A course as JSON: its piece lines or a built-in name, and any pieces of its own."""
+    """A course as JSON: its piece lines or a built-in name, its own pieces, corrected links."""
 
     course: str | tuple[str, ...]
     flag: str | None = None
     pieces: dict[str, Any] = {}  # noqa: RUF012  (msgspec copies an empty default)
+    links: Corrections = {}  # noqa: RUF012
 
 
 CourseSpec = str | tuple[str, ...] | CourseObject
@@ -45,7 +56,7 @@ class Space:
         return f"{self.section}/{self.id}"
 
 
-class Course:
+class Course(Drawable):
     """A track from start to finish. Make one with `load_course` or `parse_course`.
 
     Spaces are numbered in race order, so every step leads to a higher number.
@@ -80,6 +91,76 @@ class Course:
             return self.spec
         return f"a course of {len(self.sections)} pieces"
 
+    @property
+    def lines(self) -> tuple[str, ...]:
+        """Each piece with its obstacles, as a course file has it."""
+        return tuple(map(str, self.sections))
+
+    @property
+    def corrections(self) -> Corrections:
+        """The corrected links: by piece, space and `forward`, `left` or `right`, where it leads."""
+        return self.spec.links if isinstance(self.spec, CourseObject) else {}
+
+    @cached_property
+    def warnings(self) -> tuple[CourseWarning, ...]:
+        """Why it could not be laid on a table from one box. It can be raced all the same."""
+        return tuple(layout_warnings(self.sections))
+
+    def to_json(self) -> dict[str, Any]:
+        """Its lines, flag, slots and warnings, and where each step leads before the finish line."""
+
+        def label(space: int | None) -> str | None:
+            return None if space is None else self.spaces[space].label
+
+        return {
+            "course": list(self.lines),
+            "flag": self.flag,
+            **({"links": to_plain(self.corrections)} if self.corrections else {}),
+            "slots": [label(self.slot_space(slot + 1)) for slot in range(LANES)],
+            "spaces": {
+                space.label: dict(zip(LINK_NAMES, map(label, space.ahead), strict=True))
+                | ({"sapling": True} if space.sapling else {})
+                for space in self.spaces[: self.line]
+            },
+            "warnings": [str(warning) for warning in self.warnings],
+        }
+
+    def to_svg(
+        self,
+        *,
+        labels: bool = False,
+        links: bool = False,
+        data_spaces: bool = False,
+        view: "SledView | None" = None,
+        moves: Sequence["Move"] = (),
+    ) -> str:
+        """The track as SVG text; with a `view`, the stretch ahead of that sled, and its `moves`.
+
+        `labels` writes each space's id, and `links` adds an arrow for each drift. `data_spaces`
+        gives each space a shape whose `data-space` attribute is its label.
+        """
+        from tabletop.puzzles.snow_tails.pictures import display
+
+        if view is None:
+            return display.course_drawing(self, labels, links, data_spaces).to_text()
+        return display.view_drawing(view, moves, labels, links, data_spaces).to_text()
+
+    def to_terminal(
+        self,
+        terminal: Terminal = ANY_TERMINAL,
+        *,
+        labels: bool = False,
+        links: bool = False,
+        view: "SledView | None" = None,
+        moves: Sequence["Move"] = (),
+    ) -> "Text":
+        """As `to_svg`, for a terminal. `links` adds a table of each bend's links."""
+        from tabletop.puzzles.snow_tails.pictures import display
+
+        if view is None:
+            return display.course_picture(self, labels, links, terminal=terminal)
+        return display.view_picture(view, moves, labels, links, terminal=terminal)
+
     def space_named(self, label: str) -> int:
         """The number of the space with a label such as "3/4.2"."""
         section, _, space_id = "".join(label.split()).partition("/")
@@ -92,10 +173,8 @@ class Course:
             )
         if (indexes[section], space_id) not in self._numbers:
             name = self.sections[indexes[section]].name
-            raise InputError(
-                f"piece {section} ({name}) has no open space {quoted(space_id)}; "
-                "`tabletop sled course --labels` shows the ids"
-            )
+            cause = f"piece {section} ({name}) has no open space {quoted(space_id)}"
+            raise InputError(f"{cause}; {IDS_HINT}")
         return self._numbers[indexes[section], space_id]
 
     def slot_space(self, slot: int) -> int | None:
@@ -185,6 +264,8 @@ class Course:
 
 def _check_ends(sections: Sequence[Section]) -> None:
     names = [section.name for section in sections]
+    if names[:1] == ["start"] and "finish" in names and names[-1] != "finish":
+        raise InputError(f"only plain straights may follow the `finish`, not {sections[-1]}")
     if names[:1] != ["start"] or names[-1:] != ["finish"]:
         raise InputError("a course begins with the piece `start` and ends with `finish`")
     for index, name in enumerate(names[1:-1], 1):

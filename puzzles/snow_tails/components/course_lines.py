@@ -1,16 +1,15 @@
-"""Reading a course: a built-in name, a list of pieces, a text file or JSON."""
+"""A course from the form that a record holds: a built-in name, piece lines, or an object."""
 
-import os
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
-from pathlib import Path
 from typing import Any
 
 import msgspec
 
 from tabletop.puzzles.errors import InputError, quoted, unknown
 from tabletop.puzzles.limits import MAX_COURSE_PIECES, MAX_LINE_LENGTH, check_limit
+from tabletop.puzzles.snow_tails.components.corrections import LINK_LINE, Corrections, Corrector
 from tabletop.puzzles.snow_tails.components.course import Course, CourseObject, CourseSpec
 from tabletop.puzzles.snow_tails.components.pieces import (
     Piece,
@@ -20,14 +19,12 @@ from tabletop.puzzles.snow_tails.components.pieces import (
     run_out,
 )
 from tabletop.puzzles.snow_tails.components.sections import Section, parse_section, plain_name
-from tabletop.puzzles.text import Document, FilePath, Line, as_typed, read_document
-from tabletop.puzzles.typed_json import convert, parse_json
+from tabletop.puzzles.text import FilePath, Line, as_typed
 
 # A comma starts another piece, unless a space's id or more obstacles follow it.
 _BETWEEN_PIECES = re.compile(r'[,;](?= ?"?[^\W\d])(?! ?"?(?:saplings?|blocked) ?[=:])', re.I)
 _FLAG = re.compile(r"flag(?![\w-])[ :=,;]*([^,;]*)", re.I)
 _PIECE_NAME = re.compile(r"[\w-]{1,60}")
-_HEADERS = {"piece", "pieces", "name", "course", "obstacles"}
 
 
 def course_names() -> tuple[str, ...]:
@@ -36,35 +33,10 @@ def course_names() -> tuple[str, ...]:
 
 
 def load_course(name: FilePath, folder: FilePath = "") -> Course:
-    """A built-in course, piece names joined by commas, or a file (`-` is standard input).
+    from importlib import import_module
 
-    A relative file name is looked for in `folder`.
-    """
-    text = os.fspath(name)
-    path = text if text == "-" else Path(folder, text)
-    if isinstance(name, str) and text != "-":
-        is_file = os.path.exists(path) and not os.path.isdir(path)  # noqa: PTH110, PTH112
-        looks_like_file = "," not in text and any(mark in text for mark in "./\\")
-        if plain_name(text) in built_in().courses or not (is_file or looks_like_file):
-            return course_of(text)
-    document = read_document(path)
-    return parse_course(document.text, document.source)
-
-
-def parse_course(text: str, source: str = "") -> Course:
-    """The course in a file's text: a piece a line, or JSON."""
-    document = Document(text, source)
-    try:
-        if document.is_json or text.lstrip("\ufeff \t\r\n").startswith("["):
-            value = parse_json(document)
-            whole = value if isinstance(value, dict) else {"course": value}
-            return course_of(convert(whole, CourseObject))
-        lines = document.lines("")
-        if lines and set(plain_name(lines[0].text).split("-")) <= _HEADERS:
-            del lines[0]
-        return _assemble((part for line in lines for part in _split(line)), None, {})
-    except InputError as error:
-        raise error.within(source) from None
+    moved = import_module("tabletop.puzzles.snow_tails.formats.course_file")
+    return moved.load_course(name, folder)  # type: ignore[no-any-return]
 
 
 def course_of(spec: CourseSpec) -> Course:
@@ -77,10 +49,11 @@ def _course_of_json(encoded: bytes) -> Course:
     spec = msgspec.json.decode(encoded, type=CourseSpec)
     whole = spec if isinstance(spec, CourseObject) else CourseObject(spec)
     if isinstance(whole.course, str):
-        lines = _split(_line(whole.course, ""))
+        lines = split_line(_line(whole.course, ""))
     else:
         lines = (_line(text, f"course[{index}]") for index, text in enumerate(whole.course))
-    return _assemble(lines, None if whole.flag is None else _side(whole.flag), whole.pieces)
+    flag = None if whole.flag is None else _side(whole.flag)
+    return assemble(lines, flag, whole.pieces, whole.links)
 
 
 def _line(text: str, place: str) -> Line:
@@ -89,35 +62,64 @@ def _line(text: str, place: str) -> Line:
     return Line(tidy, (tidy,), "", place)
 
 
-def _split(line: Line) -> Iterator[Line]:
+def split_line(line: Line) -> Iterator[Line]:
+    """A line for each of the pieces that commas set apart."""
     text = line.text if len(line.cells) == 1 else ",".join(line.cells)
-    for part in [text] if _FLAG.fullmatch(text) else _BETWEEN_PIECES.split(text):
+    for part in (
+        [text] if _FLAG.fullmatch(text) or LINK_LINE.match(text) else _BETWEEN_PIECES.split(text)
+    ):
         if bare := part.replace('"', "").strip(" ,;"):
             yield Line(bare, (bare,), line.source, line.place)
 
 
-def _assemble(lines: Iterable[Line], flag: Side | None, own: Mapping[str, Any]) -> Course:
+def assemble(
+    lines: Iterable[Line], flag: Side | None, own: Mapping[str, Any], links: Corrections
+) -> Course:
+    """A course from lines that each hold a piece, the flag or a corrected link."""
+    pieces = _pieces_with(own)
+    corrector = Corrector(pieces)
+    corrector.add_all(links)
     piece_lines = []
     for count, line in enumerate(lines):
         with line.blamed():
-            if not (found := _FLAG.fullmatch(line.text)) or plain_name(line.text) in own:
+            if plain_name(line.text) in own or not is_setting(line):
                 piece_lines.append(line)
-            elif flag not in (None, _side(found[1])):
-                raise InputError("the flag is given twice, on different sides")
-            else:
+            elif found := _FLAG.fullmatch(line.text):
+                if flag not in (None, _side(found[1])):
+                    raise InputError("the flag is given twice, on different sides")
                 flag = _side(found[1])
-            if max(count, len(piece_lines)) > MAX_COURSE_PIECES:
+            else:
+                corrector.add_line(line.text)
+            if len(piece_lines) > MAX_COURSE_PIECES:
                 raise InputError(
                     f"the course is longer than the limit of {MAX_COURSE_PIECES} pieces"
                 )
-    pieces = _pieces_with(own)
+            check_limit(count + 1 - len(piece_lines), MAX_COURSE_PIECES, "flags and links")
     name = _built_in_name(piece_lines)
     if name:
         piece_lines = [_line(piece, "") for piece in built_in().courses[name]]
-    sections = [_section(line, pieces, first=line is piece_lines[0]) for line in piece_lines]
+    sections = _without_run_out([_section(line, pieces, corrector.pieces) for line in piece_lines])
     listed = name or tuple(map(str, sections))
-    spec = CourseObject(listed, flag, dict(own)) if own or flag == "right" else listed
+    is_plain = not (own or corrector.links or flag == "right")
+    spec = listed if is_plain else CourseObject(listed, flag, dict(own), corrector.links)
     return Course(sections, flag or "left", spec)
+
+
+def is_setting(line: Line) -> bool:
+    """Whether a line gives the flag or corrects a link."""
+    return bool(_FLAG.fullmatch(line.text) or LINK_LINE.match(line.text))
+
+
+def _without_run_out(sections: list[Section]) -> list[Section]:
+    """People lay straights past the finish for sleds to stop on. The finish has its own."""
+    names = [str(section) for section in sections]
+    end = len(names)
+    while end and names[end - 1] == "straight":
+        end -= 1
+    is_standard = all(section.piece == built_in().pieces["straight"] for section in sections[end:])
+    return (
+        sections[:end] if end and sections[end - 1].name == "finish" and is_standard else sections
+    )
 
 
 def _built_in_name(lines: Sequence[Line]) -> str | None:
@@ -134,12 +136,9 @@ def _built_in_name(lines: Sequence[Line]) -> str | None:
     raise lines[0].error(unknown("course", lines[0].text, course_names()))
 
 
-def _section(line: Line, pieces: Mapping[str, Piece], *, first: bool) -> Section:
-    try:
-        return parse_section(line.text, pieces)
-    except InputError as error:
-        is_title = first and line.place.startswith("line") and "start" not in line.text.casefold()
-        raise line.error(error.cause + " (a title needs a # before it)" * is_title) from None
+def _section(line: Line, pieces: Mapping[str, Piece], corrected: Mapping[str, Piece]) -> Section:
+    with line.blamed():
+        return parse_section(line.text, pieces, corrected)
 
 
 def _pieces_with(own: Mapping[str, Any]) -> dict[str, Piece]:

@@ -17,8 +17,7 @@ from tabletop.puzzles.typed_json import convert
 Side = Literal["left", "right"]
 
 LANES = 5
-ROW_LENGTH = 1.8
-"""In lane widths."""
+LINK_NAMES = ("forward", "left", "right")
 RUN_OUT_ROWS = 14
 """The longest move there is: speed 9 and the bonus for fifth place."""
 MAX_PIECE_SPACES = 200
@@ -45,20 +44,12 @@ class PieceSpace(Value, frozen=True):
     def links(self) -> tuple[str | None, str | None, str | None]:
         return self.forward, self.left, self.right
 
-    @property
-    def center(self) -> tuple[float, float]:
-        """Where it is drawn: on a straight's grid, unless it says otherwise."""
-        return (
-            self.lane - LANES // 2 if self.x is None else self.x,
-            (self.level + 0.5) * ROW_LENGTH if self.y is None else self.y,
-        )
-
 
 class Exit(Value, frozen=True):
     """The middle of the line where the next piece begins, and the turn, in degrees clockwise."""
 
-    x: _Length
-    y: _Length
+    x: _Length | None = None
+    y: _Length | None = None
     turn: _Length = 0
 
 
@@ -68,11 +59,6 @@ class Piece(Value, frozen=True):
     bend: Side | None = None
     limit: _Number | None = None
     exit: Exit | None = None
-
-    @property
-    def end(self) -> Exit:
-        top = max(space.center[1] for space in self.spaces.values())
-        return self.exit or Exit(0, top + ROW_LENGTH / 2)
 
 
 class _Track(Value, frozen=True):
@@ -85,6 +71,11 @@ def built_in() -> _Track:
     """The pieces and courses that ship."""
     data = (Path(__file__).parents[1] / "data" / "track.json").read_bytes()
     return msgspec.json.decode(data, type=_Track)
+
+
+def piece_names() -> tuple[str, ...]:
+    """The names of the built-in pieces, from which a course is built."""
+    return tuple(sorted(built_in().pieces))
 
 
 def exit_lane(link: str) -> int | None:
@@ -122,12 +113,16 @@ def parse_piece(name: str, value: Any) -> Piece:
             for space_id, space in value["spaces"].items():  # Whole, an error would not name it.
                 convert(space, PieceSpace, place=f"{place}, space {quoted(space_id)}")
         piece = convert(value, Piece, place=place)
-        _check_links(piece)
-        _check_progress(piece.spaces)
-        _check_way_through(piece)
+        check_piece(piece)
     except InputError as error:
         raise error.within("", place) from None
     return piece
+
+
+def check_piece(piece: Piece) -> None:
+    _check_links(piece)
+    _check_progress(piece.spaces)
+    _check_way_through(piece)
 
 
 def _check_links(piece: Piece) -> None:

@@ -8,6 +8,8 @@ from tabletop.puzzles.errors import InputError, quoted, unknown
 from tabletop.puzzles.snow_tails.components.pieces import Piece
 from tabletop.puzzles.text import as_typed
 
+IDS_HINT = "a picture of the course with labels shows the ids"
+
 _OBSTACLES = {"saplings": "saplings", "sapling": "saplings", "blocked": "blocked"}
 _KEY = re.compile(r"(?<![\w.-])([^\W\d]+) ?[=:]")
 _BETWEEN_WORDS = re.compile(r"[\s,;]+")
@@ -19,6 +21,9 @@ class Section:
 
     name: str
     piece: Piece
+    """With any corrected links."""
+    printed: Piece
+    """Without them. Its shape comes from this, so that a correction moves no space."""
     saplings: tuple[str, ...] = ()
     """Those added to the piece's own."""
     blocked: tuple[str, ...] = ()
@@ -36,7 +41,9 @@ def plain_name(text: str) -> str:
     return "-".join(word for word in words if word)
 
 
-def parse_section(text: str, pieces: Mapping[str, Piece]) -> Section:
+def parse_section(
+    text: str, pieces: Mapping[str, Piece], corrected: Mapping[str, Piece]
+) -> Section:
     """Read `straight saplings=1.2,3.4 blocked=0.1`. The names of `pieces` are plain."""
     head, *lists = _KEY.split(" ".join(as_typed(text).split()))
     name = plain_name(head)
@@ -56,7 +63,7 @@ def parse_section(text: str, pieces: Mapping[str, Piece]) -> Section:
     saplings, blocked = (tuple(dict.fromkeys(ids)) for ids in found.values())
     for space_id in (*saplings, *blocked):
         if space_id not in piece.spaces:
-            raise InputError(f"{name} has no space {quoted(space_id)}; --labels shows the ids")
+            raise InputError(f"{name} has no space {quoted(space_id)}; {IDS_HINT}")
         if space_id in saplings and space_id in blocked:
             raise InputError(f"space {quoted(space_id)} is both blocked and a sapling")
-    return Section(name, piece, saplings, blocked)
+    return Section(name, corrected.get(name, piece), piece, saplings, blocked)

@@ -1,13 +1,22 @@
-"""The pictures of a state and of a view of a race."""
+"""The pictures of a course, a plan, a state and a view."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from rich.text import Text
 
 from tabletop.puzzles.pictures.svg import Svg
 from tabletop.puzzles.pictures.text import ANY_TERMINAL, Terminal, printable
 from tabletop.puzzles.snow_tails.components.cards import listed
-from tabletop.puzzles.snow_tails.pictures.scene import SLED_LETTERS, race_scene, view_scene
+from tabletop.puzzles.snow_tails.components.course import TRACK_NOTE, Course
+from tabletop.puzzles.snow_tails.pictures.scene import (
+    RIVAL_COLOR,
+    SLED_LETTERS,
+    course_scene,
+    race_scene,
+    rival_letters,
+    view_scene,
+)
 from tabletop.puzzles.snow_tails.pictures.svg import Caption, scene_drawing
 from tabletop.puzzles.snow_tails.pictures.terminal import STYLES, scene_picture
 from tabletop.puzzles.snow_tails.rules.moves import Move
@@ -19,9 +28,35 @@ from tabletop.puzzles.words import counted
 TURNS_KEY = "A number marks the end of each turn; a gold ring means that it took a dent."
 
 
+def course_picture(
+    course: Course, labels: bool, links: bool, *, terminal: Terminal = ANY_TERMINAL
+) -> Text:
+    return scene_picture(course_scene(course, labels=labels or links, links=links), terminal)
+
+
+def course_drawing(course: Course, labels: bool, links: bool, data_spaces: bool) -> Svg:
+    scene = course_scene(course, labels=labels or links, links=links)
+    captions: list[Caption] = [(str(line), None) for line in (TRACK_NOTE, *course.warnings)]
+    return scene_drawing(scene, f"Snow Tails: {course.name}", captions, data_spaces=data_spaces)
+
+
+def plan_picture(states: Sequence[Race], *, terminal: Terminal = ANY_TERMINAL) -> Text:
+    return scene_picture(race_scene(states), terminal)
+
+
+def plan_drawing(
+    states: Sequence[Race], title: str, turns: int | None, *, data_spaces: bool
+) -> Svg:
+    """The first `turns` of a plan, on the page that the whole plan takes."""
+    scene = race_scene(states)
+    if turns is not None:
+        scene = replace(race_scene(states[: turns + 1]), least_finish_rows=scene.finish_rows)
+    return scene_drawing(scene, title, [(TURNS_KEY, None)], data_spaces=data_spaces)
+
+
 def state_picture(state: Race, *, terminal: Terminal = ANY_TERMINAL) -> Text:
     lines = [Text(printable(text), STYLES[player]) for text, player in _standings(state)]
-    return Text("\n").join([scene_picture(race_scene([state])), *lines])
+    return Text("\n").join([scene_picture(race_scene([state]), terminal), *lines])
 
 
 def state_drawing(states: Sequence[Race]) -> Svg:
@@ -35,20 +70,34 @@ def state_drawing(states: Sequence[Race]) -> Svg:
 
 
 def view_picture(
-    view: SledView, moves: Sequence[Move] = (), *, terminal: Terminal = ANY_TERMINAL
+    view: SledView,
+    moves: Sequence[Move] = (),
+    labels: bool = False,
+    links: bool = False,
+    *,
+    terminal: Terminal = ANY_TERMINAL,
 ) -> Text:
-    return Text("\n").join([scene_picture(view_scene(view, moves)), Text(_own_line(view))])
+    scene = replace(view_scene(view, moves), labels=labels or links, links=links)
+    lines = (Text(printable(line)) for line in (_own_line(view), *_rival_lines(view)))
+    return Text("\n").join([scene_picture(scene, terminal), *lines])
 
 
-def view_drawing(view: SledView, moves: Sequence[Move] = ()) -> Svg:
-    scene = view_scene(view, moves)
-    choices = zip(moves, reversed(scene.trails), strict=True)
-    captions: list[Caption] = [
+def view_drawing(
+    view: SledView,
+    moves: Sequence[Move] = (),
+    labels: bool = False,
+    links: bool = False,
+    data_spaces: bool = False,
+) -> Svg:
+    scene = replace(view_scene(view, moves), labels=labels or links, links=links)
+    captions: list[Caption] = [(_own_line(view), 0)]
+    captions += [(line, RIVAL_COLOR) for line in _rival_lines(view)]
+    captions += [
         (f"{rank}. {view.describe(move)}", trail.color)
-        for rank, (move, trail) in enumerate(choices, 1)
+        for rank, (move, trail) in enumerate(zip(moves, reversed(scene.trails), strict=True), 1)
     ]
     title = f"Snow Tails on {view.course.name}"
-    return scene_drawing(scene, title, [(_own_line(view), 0), *captions])
+    return scene_drawing(scene, title, captions, data_spaces=data_spaces)
 
 
 def _standings(race: Race) -> list[tuple[str, int]]:
@@ -64,8 +113,14 @@ def _standings(race: Race) -> list[tuple[str, int]]:
 
 
 def _own_line(view: SledView) -> str:
-    rivals = " R is a rival." if view.rivals else ""
-    return f"@ You: {_condition(view, ORDINALS[view.place - 1])}.{rivals}"
+    return f"@ You: {_condition(view, ORDINALS[view.place - 1])}."
+
+
+def _rival_lines(view: SledView) -> list[str]:
+    spaces = view.course.spaces
+    return [
+        f"{letter} A rival: at {spaces[at].label}." for letter, at in rival_letters(view).items()
+    ]
 
 
 def _condition(view: SledView, rank: str) -> str:

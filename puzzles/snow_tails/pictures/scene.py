@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from tabletop.puzzles.snow_tails.components.course import Course
+from tabletop.puzzles.snow_tails.components.layout import ROWS_PAST_THE_LINE
 from tabletop.puzzles.snow_tails.rules.moves import SLOTS, Move
 from tabletop.puzzles.snow_tails.rules.race import Race
 from tabletop.puzzles.snow_tails.rules.view import SledView
 
 SLED_LETTERS = "ABCDE"
 RIVAL_COLOR = len(SLED_LETTERS)
-_ROWS_PAST_THE_LINE = 3
 _STEPS_IN_VIEW = 18
 
 
@@ -40,12 +40,14 @@ class Scene:
     trails: tuple[Trail, ...] = ()
     felled: frozenset[int] = frozenset()
     labels: bool = False
+    links: bool = False
+    least_finish_rows: int = ROWS_PAST_THE_LINE
 
     @property
     def finish_rows(self) -> int:
         """How many rows past the line are worth drawing."""
         reached = (self.course.past_line(marker.space) for marker in self.markers)
-        return max(_ROWS_PAST_THE_LINE, *reached, 0)
+        return max(self.least_finish_rows, *reached, 0)
 
     def shown_spaces(self) -> list[int]:
         rows = self.finish_rows
@@ -59,11 +61,11 @@ class Scene:
         return self.course.spaces[space].sapling and space not in self.felled
 
 
-def course_scene(course: Course, *, labels: bool = False) -> Scene:
+def course_scene(course: Course, *, labels: bool = False, links: bool = False) -> Scene:
     """The empty track, with its slots numbered unless labels take their place."""
     slots = {} if labels else {slot: course.slot_space(slot) for slot in SLOTS}
     markers = (Marker(at, str(slot), RIVAL_COLOR) for slot, at in slots.items() if at is not None)
-    return Scene(course, range(len(course.sections)), tuple(markers), labels=labels)
+    return Scene(course, range(len(course.sections)), tuple(markers), labels=labels, links=links)
 
 
 def race_scene(states: Sequence[Race]) -> Scene:
@@ -92,7 +94,10 @@ def view_scene(view: SledView, moves: Sequence[Move]) -> Scene:
     runs = list(enumerate(map(view.check, moves)))[::-1]
     colors = len(SLED_LETTERS) - 1
     trails = tuple(Trail(run.trail, 1 + rank % colors) for rank, run in runs)
-    markers = [Marker(space, "R", RIVAL_COLOR, is_sled=True) for space in sorted(view.rivals)]
+    markers = [
+        Marker(space, letter, RIVAL_COLOR, is_sled=True)
+        for letter, space in rival_letters(view).items()
+    ]
     if view.space is None:
         return Scene(course, range(len(course.sections)), tuple(markers), felled=view.felled)
     markers += [
@@ -101,6 +106,12 @@ def view_scene(view: SledView, moves: Sequence[Move]) -> Scene:
     ]
     markers.append(Marker(view.space, "@", 0, is_sled=True))
     return Scene(course, _stretch(course, view.space), tuple(markers), trails, view.felled)
+
+
+def rival_letters(view: SledView) -> dict[str, int]:
+    """The space of each rival on the track, by its letter."""
+    leader_first = sorted(view.rivals, key=view.course.standing, reverse=True)
+    return dict(zip(SLED_LETTERS[1:], leader_first, strict=False))
 
 
 def _stretch(course: Course, space: int) -> range:

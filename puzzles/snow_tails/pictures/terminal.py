@@ -6,7 +6,8 @@ from itertools import groupby
 
 from rich.text import Text
 
-from tabletop.puzzles.pictures.text import printable
+from tabletop.puzzles.pictures.text import Terminal, printable
+from tabletop.puzzles.snow_tails.components.pieces import LINK_NAMES
 from tabletop.puzzles.snow_tails.pictures.scene import Scene
 
 STYLES = ("bold red", "bold blue", "bold cyan", "bold magenta", "bold yellow", "bold")
@@ -26,13 +27,15 @@ class _Block:
     entry_rows: frozenset[int]
 
 
-def scene_picture(scene: Scene) -> Text:
+def scene_picture(scene: Scene, terminal: Terminal) -> Text:
     cells = _cells(scene)
     width = 1 + max(len(text) for text, _ in cells.values())
+    page = min(_PAGE_WIDTH, terminal.columns or _PAGE_WIDTH)
     lines: list[Text] = []
-    for band in _bands(list(_blocks(scene, cells)), width):
+    for band in _bands(list(_blocks(scene, cells)), width, page):
         lines += [*_band_lines(band, width), Text()]
-    return Text("\n").join([*lines, Text(_legend(scene, cells))])
+    lines.append(Text(_legend(scene, cells)))
+    return Text("\n").join([*lines, *map(Text, _link_tables(scene) if scene.links else ())])
 
 
 def _cells(scene: Scene) -> dict[int, Cell]:
@@ -72,10 +75,10 @@ def _blocks(scene: Scene, cells: dict[int, Cell]) -> Iterator[_Block]:
         arrivals = {to: rows[n] + shift for n in numbers if (to := spaces[n].ahead[0]) is not None}
 
 
-def _bands(blocks: list[_Block], width: int) -> list[list[_Block]]:
+def _bands(blocks: list[_Block], width: int, page: int) -> list[list[_Block]]:
     bands: list[list[_Block]] = [[]]
     for block in blocks:
-        if bands[-1] and sum(_span(each, width) for each in (*bands[-1], block)) > _PAGE_WIDTH:
+        if bands[-1] and sum(_span(each, width) for each in (*bands[-1], block)) > page:
             bands.append([])
         bands[-1].append(block)
     return bands
@@ -104,6 +107,22 @@ def _band_lines(band: list[_Block], width: int) -> Iterator[Text]:
                 line.append(" " * (width - len(text)))
         line.rstrip()
         yield line
+
+
+def _link_tables(scene: Scene) -> Iterator[str]:
+    """Where each step leads, once for each kind of piece that is a bend or is corrected."""
+    shown = (scene.course.sections[index] for index in scene.sections)
+    kinds = {each.name: each for each in shown if each.piece.bend or each.piece != each.printed}
+    for name, section in kinds.items():
+        rows = [("space", *LINK_NAMES)]
+        for space_id, space in section.piece.spaces.items():
+            pairs = zip(space.links, section.printed.spaces[space_id].links, strict=True)
+            rows.append((space_id, *((now or "none") + "*" * (now != was) for now, was in pairs)))
+        width = 2 + max(len(text) for row in rows for text in row)
+        yield from ("", f"The links of {name}:")
+        yield from (printable("".join(text.ljust(width) for text in row).rstrip()) for row in rows)
+    key = "`none` hits the side, `next:0` is the left lane of the next piece, and * is corrected."
+    yield from ("", key if kinds else "It has no bends. On a straight, a drift goes one row on.")
 
 
 def _legend(scene: Scene, cells: dict[int, Cell]) -> str:

@@ -88,7 +88,8 @@ def test_a_name_a_list_and_a_file_all_load(tmp_path):
     [
         ("start\nstrait\nfinish", "line 2: unknown piece 'strait'; did you mean 'straight'"),
         ("nutcraker", "did you mean 'nutcracker'"),
-        ("My race\nstart\nfinish", "a title needs a #"),
+        ("strat\nstraight\nfinish", "did you mean 'start'"),
+        ("start\nfinish\ncorner-left", "only plain straights may follow"),
         ("", "no pieces"),
         ("straight\nfinish", "begins with the piece `start`"),
         ("start\nfinish\nfinish", "piece 1 is another"),

@@ -39,7 +39,7 @@ def test_the_picture_puts_sleds_and_moves_on_their_spaces():
         "| . . * * 1 .",
         "| @ * . . . .",
         "| . . . . . .",
-        "| . R . . . .",
+        "| . B . . . .",
     ]
 
 
