@@ -1,8 +1,8 @@
 """What the `dragon` commands share: the tile file, the puzzle options, and telling the reading."""
 
 import functools
-import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -14,8 +14,7 @@ from tabletop.puzzles import InputError
 from tabletop.puzzles.front_end import counted, write_text
 
 if TYPE_CHECKING:
-    from tabletop.puzzles.snap.formats.tile_set import Overrides, Reading
-    from tabletop.puzzles.snap.rules.puzzle import Layout, Puzzle
+    from tabletop.puzzles.snap import Layout, Overrides, Puzzle, Reading
 
 Callback = Callable[..., int]
 
@@ -23,6 +22,12 @@ _MEETINGS = {
     "case": "a capital meets its small letter",
     "halves": "a half meets its other half",
     "negated": "a number meets its negative",
+}
+_REPEATABLE = ("forbid", "join", "rim")
+_FLAGS = {
+    ("spare", "yes"): "--spare",
+    ("rotate", "no"): "--no-rotate",
+    ("rotate", "yes"): "--rotate",
 }
 _OPTIONS = (
     click.argument("tiles", type=INPUT_FILE),
@@ -34,6 +39,9 @@ _OPTIONS = (
         metavar="A1:3,B2:6",
         help="A join that the real tiles won't make. Repeatable.",
     ),
+    click.option("--join", multiple=True, metavar="A1:3,B2:6", help="Edges that meet. Repeatable."),
+    click.option("--rim", multiple=True, metavar="A1:2", help="An edge on the rim. Repeatable."),
+    click.option("--spare", is_flag=True, help="The size takes only some of the tiles."),
     click.option(
         "--whole-dragons", is_flag=True, help="Each dragon off the rim has a head and a tail."
     ),
@@ -57,17 +65,27 @@ class PuzzleSource:
     path: str
     overrides: "Overrides"
 
-    def read(self, *, lenient: bool = False) -> "Reading":
-        from tabletop.puzzles.snap.formats.tile_set import read_puzzle
+    def read(self, *, lenient: bool = False, partial: bool = False) -> "Reading":
+        from tabletop.puzzles.snap import read_puzzle
 
-        return read_puzzle(self.path, self.overrides, lenient=lenient)
+        with _options_named():
+            return read_puzzle(self.path, self.overrides, lenient=lenient, partial=partial)
 
     def read_with(self, layout_path: str) -> tuple["Reading", "Layout"]:
         """The puzzle and a layout of it, whose size serves when the set states none."""
-        from tabletop.puzzles.snap.formats.tile_set import read_puzzle_and_layout
+        reading, listed = self.read_with_all(layout_path)
+        if len(listed) > 1:
+            source = "standard input" if layout_path == "-" else layout_path
+            raise InputError(f"this file lists {len(listed):,} layouts; keep one line", source)
+        return reading, listed[0]
+
+    def read_with_all(self, layout_path: str) -> tuple["Reading", list["Layout"]]:
+        """The same for a file that may list several layouts, as `count --list` writes."""
+        from tabletop.puzzles.snap.formats.tile_set import read_puzzle_and_layouts
 
         _check_one_stdin(self.path, self.overrides.given, layout_path)
-        return read_puzzle_and_layout(self.path, layout_path, self.overrides)
+        with _options_named():
+            return read_puzzle_and_layouts(self.path, layout_path, self.overrides)
 
 
 def puzzle_options(callback: Callback) -> Callback:
@@ -75,14 +93,15 @@ def puzzle_options(callback: Callback) -> Callback:
 
     @functools.wraps(callback)
     def with_source(**arguments: Any) -> int:
-        from tabletop.puzzles.snap.formats.layouts import parse_size
-        from tabletop.puzzles.snap.formats.tile_set import Overrides
+        from tabletop.puzzles.snap import Overrides
+        from tabletop.puzzles.snap.formats.places import parse_size
 
         path, size = arguments.pop("tiles"), arguments.pop("size")
-        plain = ("given", "forbid", "border", "rotate", "match", "edge_order")
+        plain = (*_REPEATABLE, "given", "border", "rotate", "match", "edge_order")
         overrides = Overrides(
             size=None if size is None else parse_size(size),
             whole_dragons=arguments.pop("whole_dragons") or None,
+            spare=arguments.pop("spare") or None,
             **{key: arguments.pop(key) for key in plain},
         )
         _check_one_stdin(path, overrides.given)
@@ -96,14 +115,26 @@ def puzzle_options(callback: Callback) -> Callback:
 
 def reading_fields(reading: "Reading") -> dict[str, Any]:
     """What was assumed and what looks mistyped, for JSON."""
-    return {"notes": list(reading.notes), "warnings": list(reading.warnings)}
+    fields: dict[str, Any] = {"notes": [], "warnings": []}
+    for remark in reading.remarks:
+        text = remark.text
+        for key, value in remark.settings:
+            text = text.replace(f"'{key}: {value}'", option_for(key, value))
+        fields["warnings" if remark.is_warning else "notes"].append(text)
+    return fields
+
+
+def option_for(key: str, value: str) -> str:
+    """The option that stands for a tile file's setting."""
+    return _FLAGS.get((key, value), f"--{key} {value}")
 
 
 def say_reading(reading: "Reading") -> None:
     """The same for people, after the rules that apply."""
     say(f"Rules: {_rules_in_words(reading.puzzle)}.")
-    say(*(f"Note: {note}" for note in reading.notes))
-    say(*(f"Warning: {warning}" for warning in reading.warnings))
+    fields = reading_fields(reading)
+    say(*(f"Note: {note}" for note in fields["notes"]))
+    say(*(f"Warning: {warning}" for warning in fields["warnings"]))
 
 
 def _rules_in_words(puzzle: "Puzzle") -> str:
@@ -114,22 +145,40 @@ def _rules_in_words(puzzle: "Puzzle") -> str:
         "dragons are whole" if puzzle.whole_dragons else "",
         counted(len(puzzle.given), "given tile") if puzzle.given else "",
         counted(len(puzzle.forbidden), "forbidden join") if puzzle.forbidden else "",
+        counted(len(puzzle.joins), "known join") if puzzle.joins else "",
+        f"{counted(len(puzzle.rim), 'edge')} on the rim" if puzzle.rim else "",
+        "tiles may be left out" if puzzle.spare else "",
     ]
     return "; ".join(filter(None, rules))
 
 
 def puzzle_in_words(puzzle: "Puzzle") -> str:
-    return f"{counted(len(puzzle.tiles), 'tile')} on {puzzle.width}x{puzzle.height}"
+    return puzzle.in_words()
 
 
 def save_layout(path: str, layout: "Layout", status: str) -> None:
-    """Write what `check` and `--given` read: JSON, with a line to edit for each tile."""
-    from tabletop.puzzles.snap.formats.layouts import layout_fields
+    from tabletop.cli.dragon.layout_files import layout_file
 
-    fields = layout_fields(layout)
-    rows = [json.dumps(row, ensure_ascii=False) for row in fields.pop("placements")]
-    head = json.dumps(fields | {"status": status}).removesuffix("}")
-    write_text(path, head + ', "placements": [\n  ' + ",\n  ".join(rows) + "\n]}\n")
+    write_text(path, layout_file(layout, status))
+
+
+@contextmanager
+def _options_named() -> Iterator[None]:
+    """The library's errors name settings. Here each gains its option."""
+    try:
+        yield
+    except InputError as error:
+        source = f"--{error.source}" if error.source in _REPEATABLE and not error.place else None
+        cause = _with_options(error.cause, error.settings)
+        raise InputError(cause, source or error.source, error.place) from None
+
+
+def _with_options(cause: str, settings: Iterable[tuple[str, str]]) -> str:
+    for key, value in settings:
+        cause = cause.replace(
+            f"'{key}: {value}'", f"'{key}: {value}' (or {option_for(key, value)})"
+        )
+    return cause
 
 
 def _check_one_stdin(*paths: object) -> None:

@@ -17,6 +17,8 @@ from tabletop.puzzles.text import as_typed
 
 SETTINGS = ("size", "border", "rotate", "match", "edge-order", "whole-dragons", "given", "forbid")
 """The words that start a line which is not a tile."""
+SETTINGS_OR_NAMES = ("join", "rim", "spare")
+"""These start a setting only before a value of their own kind, since tiles are so named too."""
 
 _TIGER = "tiger"
 _QUOTED_NAME = re.compile(r'"((?:[^"]|"")*)"(.*)')
@@ -27,6 +29,7 @@ _SEGMENT = re.compile(r"([0-9]+)([ht]*)", re.IGNORECASE)
 _SEGMENTS = re.compile(r"[0-9][0-9ht]*", re.IGNORECASE)
 _LONE_LABEL = re.compile(r"\.[+-]?|[^.]{1,3}|[+-]?\d+(\.0+)?|\w+[+-]|\w+/\w")
 _NOT_IN_A_LABEL = re.compile(r"[\[\]\s,;#]")
+_DATE = re.compile(r"\d{4}-\d\d-\d\d.*|\d\d?-(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)")
 _GAPS = re.compile(r"[\s,;]+")
 
 
@@ -55,9 +58,14 @@ def segment_text(segment: Segment) -> str:
     return numbers + "h" * segment.heads + "t" * segment.tails
 
 
+def bracketed_line(name: str, labels: Sequence[str], after: Sequence[str] = ()) -> str:
+    """A tile's line in the one form that cannot be read in any other way."""
+    return " ".join(['"' + name.replace('"', '""') + '"', f"[{' '.join(labels)}]", *after])
+
+
 def written_name(name: str) -> str:
     """A name as files have it: in quotes unless it is one plain word."""
-    plain = _PLAIN_NAME.fullmatch(name) and name.casefold() not in SETTINGS
+    plain = _PLAIN_NAME.fullmatch(name) and name.casefold() not in SETTINGS + SETTINGS_OR_NAMES
     return name if plain else '"' + name.replace('"', '""') + '"'
 
 
@@ -113,6 +121,21 @@ def build_tile(name: str, labels: Sequence[str], after: Sequence[str]) -> Tile:
 def check_label(label: str) -> None:
     if found := _NOT_IN_A_LABEL.search(label):
         raise InputError(f"a label is one word with no {quoted(found[0])}, unlike {quoted(label)}")
+    if _DATE.fullmatch(label):
+        raise InputError(
+            f"the label {quoted(label)} is a date; format a spreadsheet's cells as text, "
+            "and type it again"
+        )
+
+
+def label_of_words(text: str) -> str:
+    """One label for an edge that is described in several words: `red head` is `red_head`."""
+    return re.sub(r"_(?=[+-]$)", "", "_".join(text.split()))
+
+
+def packed_labels(word: str) -> list[str]:
+    """The labels that are run together in a word such as `R+.G-Y`."""
+    return _SHORT_LABEL.findall(word)
 
 
 def words_of(text: str) -> list[str]:

@@ -2,11 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import cast, get_args
 
 from tabletop.puzzles.errors import InputError, quoted
 from tabletop.puzzles.snap.components.tiles import BLANK, color_of
+from tabletop.puzzles.snap.formats.halves import pairing
+from tabletop.puzzles.snap.formats.reading import Remark
 from tabletop.puzzles.snap.rules.puzzle import Match, case_pairs, halves_by_stem
 
 _NUMBER = re.compile(r"([+-]?\d{1,50})(?:\.0+)?")
@@ -34,6 +36,39 @@ def guess_match(labels: Collection[str], *, squares: bool) -> tuple[Match, str]:
     if squares:
         _refuse_doubt({c for c in shown if c == c.strip("+-") and not _NUMBER.fullmatch(c)})
     return "same", ""
+
+
+def halves_as_signs(
+    labels: Sequence[str], stated: Match | None, *, squares: bool
+) -> tuple[dict[str, str], Remark | None]:
+    """Signed labels in place of halves that `Puzzle.mate` would not pair, such as `FKite`.
+
+    The keys are in lower case. Squares whose labels may or may not be halves are refused.
+    """
+    shown = [label for label in labels if label != BLANK]
+    if stated not in (None, "halves") or all(map(_TOP_OR_BOTTOM.fullmatch, shown)):
+        return {}, None
+    if (found := pairing(shown)) is None:
+        return {}, None
+    one, other = found.example
+    by_last_character = one[:-1].casefold() == other[:-1].casefold()
+    if stated and (by_last_character or _pair_by_last_character(found.signed)):
+        return {}, None
+    if not (stated or found.is_plain):
+        if squares and not _pair_by_last_character(found.signed):
+            _ask(one, other, "halves", "each meets only itself")
+        return {}, None
+    now = [quoted(found.signed[label.casefold()]) for label in found.example]
+    text = (
+        f"{quoted(one)} meets {quoted(other)}, and so on, so they are shown as {now[0]} and "
+        f"{now[1]}; 'match: same' undoes that."
+    )
+    return found.signed, Remark(text, settings=(("match", "same"),))
+
+
+def _pair_by_last_character(labels: Collection[str]) -> bool:
+    groups = halves_by_stem(list(labels))
+    return bool(groups) and all(len(group) == 2 for group in groups)
 
 
 def speller(labels: Iterable[str], match: Match) -> Callable[[str], str]:
@@ -70,6 +105,7 @@ def _refuse_doubt(labels: set[str]) -> None:
 
 def _ask(one: str, other: str, mode: Match, otherwise: str) -> None:
     raise InputError(
-        f"say how these labels match: add 'match: {mode}' (or --match {mode}) if {quoted(one)} "
-        f"meets {quoted(other)}, or 'match: same' if {otherwise}"
+        f"say how these labels match: add 'match: {mode}' if {quoted(one)} meets {quoted(other)}, "
+        f"or 'match: same' if {otherwise}",
+        settings=[("match", mode), ("match", "same")],
     )

@@ -1,6 +1,5 @@
 """The hobby's piece lists: four values a line with no names, perhaps under a size."""
 
-import math
 import re
 from collections.abc import Sequence
 from itertools import dropwhile
@@ -8,18 +7,15 @@ from itertools import dropwhile
 from tabletop.puzzles.errors import InputError, quoted
 from tabletop.puzzles.snap.components.tile_lines import build_tile, is_lone_label, words_of
 from tabletop.puzzles.snap.components.tiles import Tile
+from tabletop.puzzles.snap.formats.preamble import is_preamble
 from tabletop.puzzles.text import Line
 
 PIN = "@"
 
-_HEADER = re.compile(r"(\d{1,2})(?:[ ,;x×]+(\d{1,2}))?", re.IGNORECASE)
-
 
 def is_piece_list(lines: Sequence[Line]) -> bool:
     """Whether most lines are four values, and not a name with its edges."""
-    rows = [
-        [] if _has_blanks(line) else values_of(line) for line in lines if not is_size_header(line)
-    ]
+    rows = [[] if _has_blanks(line) else values_of(line) for line in lines if not is_preamble(line)]
     inner = {value for row in rows for value in row[1:]}
     words = {value for value in inner if not value[0].isdigit()}
     pieces = [
@@ -42,20 +38,6 @@ def form_of(value: str) -> str:
     """A value's kind: `R+` and `g-` are alike, as are 7 and 12, but not `A1` or `red`."""
     letters = re.sub(r"[^\W\d]", "a", value.strip("+-"))
     return re.sub(r"\d+", "9", re.sub("aa+", "aa", letters))
-
-
-def is_size_header(line: Line) -> bool:
-    return bool(_HEADER.fullmatch(line.text))
-
-
-def size_of_header(line: Line, pieces: int) -> tuple[int, int] | None:
-    """The board of `W H` or `N`. A lone number may also count the pieces."""
-    found = _HEADER.fullmatch(line.text)
-    assert found is not None
-    first = int(found[1])
-    if found[2]:
-        return first, int(found[2])
-    return None if first == pieces and math.isqrt(pieces) != first else (first, first)
 
 
 def values_of(line: Line) -> list[str]:

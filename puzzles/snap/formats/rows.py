@@ -1,81 +1,68 @@
 """Sorting the lines of a tile file into settings, titles, a header and tiles."""
 
-import difflib
+import math
 import re
 from collections import Counter
-from dataclasses import dataclass, field, replace
-from itertools import takewhile
+from contextlib import suppress
+from dataclasses import replace
 
 from tabletop.puzzles.errors import InputError, quoted, unknown
 from tabletop.puzzles.limits import MAX_TILES, check_limit
-from tabletop.puzzles.snap.components.tile_lines import SETTINGS, words_of
+from tabletop.puzzles.snap.components.tile_lines import SETTINGS
 from tabletop.puzzles.snap.components.tiles import BLANK, SHAPES, Tile
-from tabletop.puzzles.snap.formats import piece_lists, titles
-from tabletop.puzzles.snap.formats.edge_order import named_edge_order
+from tabletop.puzzles.snap.formats import notations, piece_lists, preamble
+from tabletop.puzzles.snap.formats.headers import Header, with_number_heading
+from tabletop.puzzles.snap.formats.listings import listed_lines
+from tabletop.puzzles.snap.formats.places import parse_size
+from tabletop.puzzles.snap.formats.reading import Overrides
 from tabletop.puzzles.snap.formats.spreadsheets import (
-    Header,
-    header_of,
+    copies_in,
     implied_header,
+    is_blank_row,
     tile_of_row,
-    with_number_heading,
+    with_tiles_in_rows,
 )
-from tabletop.puzzles.text import Document, Line, setting_key
+from tabletop.puzzles.snap.formats.tile_file import TileFile, refuse_misspelled_setting
+from tabletop.puzzles.snap.formats.top_lines import take_header, take_order_in_comment, take_titles
+from tabletop.puzzles.text import Document, Line
+from tabletop.puzzles.titles import MOST_TITLES, skipped_note
 
-_REPEATABLE = ("given", "forbid")
-_TITLE_KEYS = ("title", "name", "puzzle", "author", "source", "date", "note")
-_MOST_TITLES = 10
 _LONGEST_ROW = 2_000
-_BARE_SETTING = re.compile(
-    f"({'|'.join(SETTINGS).replace('-', '[ _-]')})(?: (.*))?", re.IGNORECASE | re.ASCII
-)
 _NUMBERED = re.compile(r"#\d")
 _LAST_NUMBER = re.compile(r" #\d+$")
 
-Setting = tuple[Line, str]
-"""A line, and the value that it gives."""
 
-
-@dataclass
-class TileFile:
-    """What a file says, before any option or reading is applied."""
-
-    tiles: list[Tile] = field(default_factory=list)
-    lines: list[Line] = field(default_factory=list)
-    """Where each tile was typed."""
-    settings: dict[str, list[Setting]] = field(default_factory=dict)
-    notes: list[str] = field(default_factory=list)
-    is_piece_list: bool = False
-    pinned: list[int] = field(default_factory=list)
-    """The positions of the pieces marked `@`."""
-    header_order: str | None = None
-    """The order of a square's sides, when a header row names them."""
-
-    def setting(self, key: str) -> Setting | None:
-        return self.settings[key][0] if key in self.settings else None
-
-
-def parse_tile_file(document: Document) -> TileFile:
-    if document.is_json or document.text.lstrip().startswith("<?xml"):
-        kind = "JSON" if document.is_json else "XML"
-        raise InputError(f"this is {kind}, not a tile set with one tile a line")
+def parse_tile_file(document: Document, overrides: Overrides) -> TileFile:
+    """What a file says. `overrides` only help to tell what its first lines are."""
+    if document.text.lstrip().startswith("<?xml"):
+        raise InputError("this is XML, not a tile set with one tile a line")
     file = TileFile()
-    lines = with_number_heading(document).lines("\t;,")
-    rows = _without_numbered_comments(file, [row for row in lines if not _take_setting(file, row)])
+    lines, file.notes = listed_lines(document) or (with_number_heading(document).lines("\t;,"), [])
+    rows = [line for line in notations.without_ornaments(lines) if not file.take_setting(line)]
+    rows = with_tiles_in_rows(_without_numbered_comments(file, rows))
     _check_limits(rows)
-    header, rows = _take_header(file, rows)
+    header, rows = take_header(file, rows, has_order=bool(overrides.edge_order))
     file.is_piece_list = not (header and "name" in header.roles) and piece_lists.is_piece_list(rows)
-    if header is None:
-        rows = _without_titles(file, rows, lines)
-    size_row = rows.pop(0) if rows and piece_lists.is_size_header(rows[0]) else None
+    is_one_order = header is not None and len(header.roles) == len(header.edge_order or "")
+    if (header is None or is_one_order) and (plain := notations.rewritten(rows)):
+        header, rows = None, plain.rows
+        file.is_piece_list, file.shape = plain.is_piece_list, plain.shape
+        file.notes.append(plain.note)
+        _check_limits(rows)
+    numbers, rows = take_titles(file, rows, has_header=header is not None)
     _take_tiles(file, rows, header)
-    if size_row and (size := piece_lists.size_of_header(size_row, len(rows))):
-        file.settings.setdefault("size", [(size_row, f"{size[0]}x{size[1]}")])
+    if numbers:
+        _take_numbers(file, numbers)
+    elif file.is_piece_list and header is None and not file.shape:
+        _take_header_of_four(file, overrides)
     _check_one_set(file)
+    if file.header_order is None and len(file.tiles[0].edges) == 4:
+        take_order_in_comment(file, document)
     return file
 
 
 def _check_limits(rows: list[Line]) -> None:
-    if len(rows) > MAX_TILES + 2 * _MOST_TITLES:
+    if len(rows) > MAX_TILES + 2 * MOST_TITLES:
         check_limit(len(rows), MAX_TILES, "tiles")
     for line in rows:
         with line.blamed():
@@ -86,7 +73,7 @@ def _without_numbered_comments(file: TileFile, rows: list[Line]) -> list[Line]:
     """The shared reader keeps `#2`, as part of a name. Unless the tiles are so named, it is not."""
     numbered = [row for row in rows if _NUMBERED.match(row.text)]
     if numbered and 2 * len(numbered) <= len(rows):
-        file.notes += [_read_as(row, "a comment") for row in numbered[:_MOST_TITLES]]
+        file.notes += [skipped_note(row, "a comment") for row in numbered[:MOST_TITLES]]
         rows = [row for row in rows if not _NUMBERED.match(row.text)]
     return [_without_last_number(row) for row in rows]
 
@@ -96,81 +83,29 @@ def _without_last_number(row: Line) -> Line:
     return row if len(row.cells) > 1 else replace(row, text=text, cells=(text,))
 
 
-def _take_setting(file: TileFile, line: Line) -> bool:
-    key, value = line.setting() or ("", "")
-    # A spreadsheet has the key in a cell of its own, with no colon.
-    if key not in SETTINGS and (bare := _BARE_SETTING.fullmatch(line.text)):
-        key, value = setting_key(bare[1]), bare[2] or ""
-    if key not in SETTINGS:
-        return False
-    earlier = file.settings.setdefault(key, [])
-    if not value:
-        raise line.error(f"{key} has no value")
-    if earlier and key not in _REPEATABLE and earlier[0][1] != value:
-        raise line.error(f"{key} is already set on {earlier[0][0].place}")
-    earlier.append((line, value))
-    return True
-
-
-def _take_header(file: TileFile, rows: list[Line]) -> tuple[Header | None, list[Line]]:
-    """The header row, and the rows under it. Whatever is above it is a title, or an error."""
-    for index, line in enumerate(rows[:_MOST_TITLES]):
-        if header := header_of(line):
-            below = [row for row in rows[index + 1 :] if row.text != line.text]
-            for title in rows[:index]:
-                _refuse_misspelled_setting(title)
-                if not titles.is_prose(title, below):
-                    raise title.error(f"this looks like a tile, but the header is on {line.place}")
-                file.notes.append(_read_as(title, "a title"))
-            if below and words_of(below[-1].text.casefold())[:1] in (["total"], ["sum"]):
-                file.notes.append(f"The total on {below.pop().place} is not read.")
-            file.header_order = header.edge_order
-            if header.unread:
-                file.notes.append(f"Columns not read: {', '.join(map(quoted, header.unread))}.")
-            return header, below
-    return None, rows
-
-
-def _without_titles(file: TileFile, rows: list[Line], lines: list[Line]) -> list[Line]:
-    """Prose above all else is a title. It is always noted, in case it was meant as a tile."""
-    settings = {line.place for found in file.settings.values() for line, _ in found}
-    places = (line.place for line in lines[:_MOST_TITLES])
-    top = set(takewhile(lambda place: place not in settings, places))
-    is_title = titles.is_title_of_pieces if file.is_piece_list else titles.is_title_of_tiles
-    while len(rows) > 1 and rows[0].place in top:
-        line, rest = rows[0], rows[1:]
-        key = (line.setting() or [""])[0]
-        if not (key in _TITLE_KEYS if key else is_title(line, rest)):
-            break
-        if " " not in line.text and _is_near_a_setting(line.text):
-            raise line.error(unknown("setting", line.text, SETTINGS))
-        if order := named_edge_order(line.text):
-            file.header_order = order
-        else:
-            file.notes.append(_read_as(line, "a title"))
-        rows = rest
-    return rows
-
-
-def _read_as(line: Line, kind: str) -> str:
-    return f"{line.place.capitalize()}, {quoted(line.text)}, is read as {kind}."
-
-
 def _take_tiles(file: TileFile, rows: list[Line], header: Header | None) -> None:
     if not rows:
         raise InputError("there are no tiles; a tile is a line such as A1 R.GY.R")
     if not (header or file.is_piece_list):
         header = implied_header(rows)
-    file.lines = rows
-    for number, line in enumerate(rows, 1):
+    for line in rows:
         with line.blamed():
-            file.tiles.append(_tile_of(file, line, header, number))
+            tile = _tile_of(file, line, header, len(file.tiles) + 1)
+            copies = copies_in(line, header)
+            check_limit(len(file.tiles) + copies - 1, MAX_TILES + MOST_TITLES, "tiles")
         if file.is_piece_list and line.text.endswith(piece_lists.PIN):
-            file.pinned.append(number - 1)
+            file.pinned.append(len(file.tiles))
+        file.tiles += [
+            tile,
+            *(replace(tile, name=f"{tile.name}#{n + 1}") for n in range(1, copies)),
+        ]
+        file.lines += [line] * copies
+    if header:
+        _note_blank_rows(file, [row for row in rows if is_blank_row(row, header)])
 
 
 def _tile_of(file: TileFile, line: Line, header: Header | None, number: int) -> Tile:
-    _refuse_misspelled_setting(line)
+    refuse_misspelled_setting(line)
     try:
         by_column = header and line.width > 1 and not line.text.endswith(piece_lists.PIN)
         if file.is_piece_list and not by_column:
@@ -183,15 +118,44 @@ def _tile_of(file: TileFile, line: Line, header: Header | None, number: int) -> 
         raise
 
 
-def _refuse_misspelled_setting(line: Line) -> None:
-    """`rotat: true` would otherwise read as a square with edges t, r, u and e."""
-    key, value = line.setting() or ("", "")
-    if key and (_is_near_a_setting(key) or value.casefold() in ("true", "none")):
-        raise line.error(unknown("setting", key, SETTINGS))
+def _note_blank_rows(file: TileFile, rows: list[Line]) -> None:
+    """In a set with no other blank, such a row is more likely a remark, or not yet filled in."""
+    if rows and not any(BLANK in t.edges and set(t.edges) != {BLANK} for t in file.tiles):
+        raise rows[0].error(
+            f"{quoted(rows[0].text)} has no edges; for a blank tile, put '.' in each edge's cell"
+        )
+    file.notes += [
+        skipped_note(row, "a tile that is blank all round") for row in rows[:MOST_TITLES]
+    ]
 
 
-def _is_near_a_setting(word: str) -> bool:
-    return bool(difflib.get_close_matches(word[:40].casefold(), SETTINGS, cutoff=0.7))
+def _take_numbers(file: TileFile, lines: list[Line]) -> None:
+    line, size = preamble.size_stated(lines, [tile.edges for tile in file.tiles])
+    if size:
+        file.settings.setdefault("size", [(line, f"{size[0]}x{size[1]}")])
+    if len(lines) > 1 or len(re.findall(r"(?<![.\d])\d", line.text)) > 2 or line.text == "0":
+        said = " / ".join(line.text for line in lines)
+        board = f"the size, {size[0]}x{size[1]}, and " if size else ""
+        file.notes.append(
+            f"The header {quoted(said)} is read as {board}counts that are not needed."
+        )
+
+
+def _take_header_of_four(file: TileFile, overrides: Overrides) -> None:
+    size = overrides.size
+    if not size and (stated := file.setting("size")):
+        with suppress(InputError):
+            size = parse_size(stated[1])
+    if overrides.spare or file.setting("spare") or file.pinned:
+        return
+    line, edges = file.lines[0], [tile.edges for tile in file.tiles]
+    is_header, size = preamble.first_piece_as_header(line, edges, math.prod(size) if size else None)
+    if is_header:
+        file.tiles = [replace(tile, name=str(n)) for n, tile in enumerate(file.tiles[1:], 1)]
+        del file.lines[0]
+        file.notes.append(skipped_note(line, "a header, and not as a piece"))
+        if size:
+            file.settings.setdefault("size", [(line, f"{size[0]}x{size[1]}")])
 
 
 def _check_one_set(file: TileFile) -> None:
@@ -206,8 +170,9 @@ def _check_one_set(file: TileFile) -> None:
                 f"tile {quoted(tile.name)} has {len(tile.edges)} edges, but this is a set of "
                 f"{SHAPES[sides]} tiles, which have {sides}"
             )
-        if (first := first_lines.setdefault(tile.name, line)) is not line:
+        if first := first_lines.get(tile.name):
             raise line.error(f"the name {quoted(tile.name)} is already used on {first.place}")
+        first_lines[tile.name] = line
 
 
 def _is_bare_tiger(tile: Tile) -> bool:

@@ -1,37 +1,47 @@
 """Settling a puzzle's size and rules from the options, the file and the tiles themselves."""
 
 import math
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from typing import TypeVar
 
 from tabletop.puzzles.errors import InputError, quoted
 from tabletop.puzzles.snap.components.labels import SPOKEN
 from tabletop.puzzles.snap.components.tile_lines import check_label
-from tabletop.puzzles.snap.components.tiles import Placement, segment_fault
-from tabletop.puzzles.snap.formats import layouts
+from tabletop.puzzles.snap.components.tiles import BLANK, Placement, segment_fault
+from tabletop.puzzles.snap.formats import boards, places
 from tabletop.puzzles.snap.formats.edge_order import (
     CLOCKWISE,
     parse_edge_order,
     reordered,
     side_words,
 )
-from tabletop.puzzles.snap.formats.matching import guess_match, parse_match, speller
-from tabletop.puzzles.snap.formats.rows import TileFile
+from tabletop.puzzles.snap.formats.frames import Size
+from tabletop.puzzles.snap.formats.matching import (
+    guess_match,
+    halves_as_signs,
+    parse_match,
+    speller,
+)
+from tabletop.puzzles.snap.formats.reading import Overrides, Reading, Remark
+from tabletop.puzzles.snap.formats.tile_file import TileFile
 from tabletop.puzzles.snap.formats.typos import likely_typos
 from tabletop.puzzles.snap.rules.puzzle import (
+    Connection,
     Join,
-    Layout,
     Match,
     Puzzle,
     cells_covered,
+    check_board,
+    check_connection,
     check_given,
     check_join,
     check_set,
     check_size,
     halves_by_stem,
 )
-from tabletop.puzzles.text import Document, FilePath, Line, as_typed, parse_yes_no
+from tabletop.puzzles.text import Line, as_typed, parse_yes_no
+from tabletop.puzzles.words import counted
 
 T = TypeVar("T")
 
@@ -41,97 +51,86 @@ _BORDER_WORDS: dict[str, str | None] = {
 }
 
 
-@dataclass(frozen=True, kw_only=True)
-class Overrides:
-    """The puzzle options of the commands. Each that is set takes the place of the file's."""
-
-    size: tuple[int, int] | None = None
-    given: FilePath | None = None
-    """A layout file. It adds to the file's givens, and wins where both place a tile."""
-    forbid: tuple[str, ...] = ()
-    """Joins such as "A1:3,B2:6". They add to the file's."""
-    whole_dragons: bool | None = None
-    border: str | None = None
-    """A label, or "none"."""
-    rotate: bool | None = None
-    match: Match | None = None
-    edge_order: str | None = None
-    """Which value of a square is which side, such as "TBLR"."""
-
-
-@dataclass(frozen=True)
-class Reading:
-    """A puzzle, and what its reader would tell the user."""
-
-    puzzle: Puzzle
-    notes: tuple[str, ...] = ()
-    """What was assumed."""
-    warnings: tuple[str, ...] = ()
-    """Likely typos."""
-    edge_order: str | None = None
-    """For a piece list that does not name its sides, the order that it was read in."""
-    pinned: tuple[Placement, ...] = ()
-    """Those of the puzzle's givens that the file itself has."""
-
-
 class Reader:
     """Settles each setting from the options, else the file, else the tiles themselves."""
 
-    def __init__(self, file: TileFile, overrides: Overrides, lenient: bool) -> None:
+    def __init__(
+        self, file: TileFile, overrides: Overrides, *, lenient: bool, partial: bool
+    ) -> None:
         self._file = file
         self._overrides = overrides
         self._lenient = lenient
+        self._partial = partial
         self._tiles = tuple(file.tiles)
-        self._notes = list(file.notes)
-        self._warnings: list[str] = []
+        self._remarks = list(map(Remark, file.notes))
         check_set(self._tiles)
+        self._spare = self._yes_or_no("spare", overrides.spare, default=False)
         self._size = self._stated_size()
 
-    def layout(self, document: Document) -> Layout:
-        """A layout of these tiles. The first that states a size gives it to a set with none."""
-        size, placements = layouts.parse_placements(document, layouts.Names(self._tiles))
-        fills = size and math.prod(size) == cells_covered(self._tiles)
-        if size and fills and not (self._size or self._file.pinned):
+    def offer_size(self, size: Size | None) -> None:
+        """The first layout that states a size gives it to a set with none."""
+        if size is None or self._size or self._file.pinned:
+            return
+        cells = cells_covered(self._tiles)
+        if math.prod(size) == cells or (self._spare and math.prod(size) < cells):
             self._size = size
-            self._notes.append(f"The size, {size[0]}x{size[1]}, is taken from the layout.")
-        width, height = self._size or self._squarest_size()
-        if size and size != (width, height):
-            self._warnings.append(
-                f"The layout says {size[0]}x{size[1]}, but it is laid on {width}x{height}."
-            )
-        return Layout(width, height, tuple(placements))
+            self._note(f"The size, {size[0]}x{size[1]}, is taken from the layout.")
 
-    def reading(self) -> Reading:
+    def reading(self, layout_sizes: Iterable[Size | None] = ()) -> Reading:
         order = self._put_edges_clockwise()
-        match = self._match()
-        spell = speller(self._labels(), match)
-        self._tiles = tuple(replace(t, edges=tuple(map(spell, t.edges))) for t in self._tiles)
+        match, spell = self._spell_labels()
         whole = self._yes_or_no("whole-dragons", self._overrides.whole_dragons, default=False)
         rotate = self._yes_or_no("rotate", self._overrides.rotate, default=True)
         self._check_tiles(match, whole)
-        width, height = self._size or self._squarest_size()
-        if self._size is None:
-            self._notes.append(
-                f"No size is stated, so it is the squarest that the tiles fill, {width}x{height}."
-            )
-        puzzle = Puzzle(self._tiles, width, height, rotate=rotate, whole_dragons=whole, match=match)
-        border = self._border(puzzle)
+        size = self._size or self._likely_size(rotate)
+        for other in dict.fromkeys(layout_sizes):
+            if other and other != size:
+                self._warn("The layout says {}x{}, but it is laid on {}x{}.".format(*other, *size))
+        puzzle = Puzzle(
+            self._tiles, *size, rotate=rotate, whole_dragons=whole, match=match, spare=self._spare
+        )
+        if self._size is None and not self._partial:
+            self._remarks += boards.size_doubts(self._file, puzzle)
         puzzle = replace(
             puzzle,
-            border=border and spell(border),
+            border=self._border(puzzle, spell),
             given=self._given(puzzle),
-            forbidden=self._forbidden(puzzle),
+            forbidden=self._joins("forbid", self._overrides.forbid, puzzle),
+            joins=self._joins("join", self._overrides.join, puzzle),
+            rim=self._rim(puzzle),
         )
+        remarks = (*self._remarks, *likely_typos(puzzle))
         return Reading(
             puzzle,
-            tuple(self._notes),
-            (*self._warnings, *likely_typos(puzzle)),
+            tuple(remark.text for remark in remarks if not remark.is_warning),
+            tuple(remark.text for remark in remarks if remark.is_warning),
             edge_order=order if self._file.is_piece_list and not self._file.header_order else None,
             pinned=puzzle.given,
+            remarks=remarks,
+            assumed=self._assumed(),
         )
+
+    def _note(self, text: str, *settings: tuple[str, str]) -> None:
+        self._remarks.append(Remark(text, settings=settings))
+
+    def _warn(self, text: str, *settings: tuple[str, str], tile: str | None = None) -> None:
+        self._remarks.append(Remark(text, is_warning=True, tile=tile, settings=settings))
+
+    def _assumed(self) -> frozenset[str]:
+        options = {
+            "size": self._size,
+            "edge-order": self._overrides.edge_order or self._file.header_order,
+            "border": self._overrides.border,
+            "match": self._overrides.match,
+            "rotate": self._overrides.rotate,
+        }
+        return frozenset(key for key in options if options[key] is None) - set(self._file.settings)
 
     def _labels(self) -> list[str]:
         return [label for tile in self._tiles for label in tile.edges]
+
+    def _relabel(self, spell: Callable[[str], str]) -> None:
+        self._tiles = tuple(replace(t, edges=tuple(map(spell, t.edges))) for t in self._tiles)
 
     def _setting(self, key: str, parse: Callable[[str], T]) -> T | None:
         if (found := self._file.setting(key)) is None:
@@ -152,25 +151,48 @@ class Reader:
                 raise InputError("an edge order is for squares; a domino's edges run clockwise")
             self._tiles = tuple(reordered(tile, CLOCKWISE, order) for tile in self._tiles)
         if self._file.is_piece_list:
-            self._notes.append(
+            self._note(
                 f"This is a piece list: tiles 1 to {len(self._tiles)} in file order, each "
-                f"{side_words(order)} (--edge-order {order})."
+                f"{side_words(order)} ('edge-order: {order}').",
+                ("edge-order", order),
             )
         elif order != CLOCKWISE:
-            self._notes.append(f"Each tile is read as {side_words(order)}.")
+            self._note(f"Each tile is read as {side_words(order)}.")
+        other = self._file.mentioned_order
+        if other and other != order and "edge-order" in self._assumed():
+            self._warn(
+                f"A remark at the top names the sides as {side_words(other)}; if that is their "
+                f"order, add 'edge-order: {other}'.",
+                ("edge-order", other),
+            )
         return order
 
-    def _match(self) -> Match:
+    def _spell_labels(self) -> tuple[Match, Callable[[str], str]]:
+        """Settle which labels meet, and give each one spelling."""
         stated = self._setting("match", parse_match)
         match = self._overrides.match or stated
-        labels = set(self._labels())
+        squares = len(self._tiles[0].edges) == 4
+        renamed, remark = halves_as_signs(self._labels(), match, squares=squares)
+        if remark:
+            self._remarks.append(remark)
+            match = "same"
+        is_spelled_out = "blank" in map(str.casefold, self._labels()) and match != "case"
+        has_dots = any(BLANK in tile.edges and not tile.tiger for tile in self._tiles)
+        if is_spelled_out and not has_dots and any(tile.tiger for tile in self._tiles):
+            renamed["blank"] = BLANK
+            self._note("The label 'blank' is read as '.', so that it meets a tiger.")
+        self._relabel(lambda label: renamed.get(label.casefold(), label))
         if match is None:
-            match, note = guess_match(labels, squares=len(self._tiles[0].edges) == 4)
+            labels = set(self._labels())
+            frame = boards.framing_label(self._file, self._tiles)
+            match, note = guess_match(labels - {frame[0] if frame else ""}, squares=squares)
             if note:
-                self._notes.append(note)
+                self._note(note)
             if len({label.casefold() for label in labels}) < len(labels):
-                self._notes.append("Letter case is ignored; with 'match: case', A meets a.")
-        return match
+                self._note("Letter case is ignored; with 'match: case', A meets a.")
+        spell = speller(self._labels(), match)
+        self._relabel(spell)
+        return match, lambda label: spell(renamed.get(label.casefold(), label))
 
     def _check_tiles(self, match: Match, whole_dragons: bool) -> None:
         groups = halves_by_stem(self._labels()) if match == "halves" else []
@@ -185,40 +207,52 @@ class Reader:
             if fault and not self._lenient:
                 raise line.error(fault)
             if fault:
-                self._warnings.append(f"On {line.place}, {fault}.")
+                self._warn(f"On {line.place}, {fault}.", tile=tile.name)
 
-    def _stated_size(self) -> tuple[int, int] | None:
-        def filled(size: tuple[int, int]) -> tuple[int, int]:
-            check_size(*size, self._tiles)
-            return size
-
+    def _stated_size(self) -> Size | None:
         if self._overrides.size:
-            return filled(self._overrides.size)
-        return self._setting("size", lambda text: filled(layouts.parse_size(text)))
+            return self._filled(self._overrides.size)
+        return self._setting("size", lambda text: self._filled(places.parse_size(text)))
 
-    def _squarest_size(self) -> tuple[int, int]:
-        cells = cells_covered(self._tiles)
-        height = next(side for side in range(math.isqrt(cells), 0, -1) if cells % side == 0)
-        return cells // height, height
+    def _filled(self, size: Size) -> Size | None:
+        check_board(*size)
+        lacking = math.prod(size) - cells_covered(self._tiles)
+        if self._partial and lacking > 0:
+            more = counted(-(-lacking // cells_covered(self._tiles[:1])), "more tile")
+            self._warn(f"The set is not whole yet: {size[0]}x{size[1]} takes {more}.")
+            self._spare = False
+            return None
+        try:
+            check_size(*size, self._tiles, spare=self._spare)
+        except InputError as error:
+            if lacking > 0 or lacking % cells_covered(self._tiles[:1]):
+                raise
+            cause = f"{error.cause}; if some may be left out, add 'spare: yes'"
+            raise InputError(cause, settings=[("spare", "yes")]) from None
+        return size
 
-    def _border(self, puzzle: Puzzle) -> str | None:
+    def _likely_size(self, rotate: bool) -> Size:
+        if self._spare:
+            cause = "with spare tiles the size must be stated, as in 'size: 3x3'"
+            raise InputError(cause, settings=[("size", "3x3")])
+        size, remark = boards.likely_size(self._file, self._tiles, rotate=rotate)
+        if not (self._overrides.size or self._file.setting("size")):
+            self._remarks.append(remark)
+        return size
+
+    def _border(self, puzzle: Puzzle, spell: Callable[[str], str]) -> str | None:
         option = self._overrides.border
         label = self._setting("border", _parse_label) if option is None else _parse_label(option)
-        if label is not None:
-            shown = label.casefold() in map(str.casefold, self._labels())
-            return label if shown else _BORDER_WORDS.get(label.casefold(), label)
-        rim, zeros = 2 * (puzzle.width + puzzle.height), self._labels().count("0")
-        figures = f"There are {zeros} zeros for {rim} rim edges"
-        if puzzle.rotate and zeros == rim and self._file.is_piece_list:
-            self._notes.append(f"{figures}, so 0 is the border; --border none undoes that.")
-            return "0"
-        # One zero too many or too few may be the very typo that the user is looking for.
-        if puzzle.rotate and abs(zeros - rim) <= 1:
-            self._notes.append(f"{figures}; if 0 is the border, add --border 0.")
-        return None
+        if label is None:
+            label, remark = boards.likely_border(self._file, puzzle)
+            self._remarks += [remark] if remark else []
+            return label
+        if label.casefold() not in map(str.casefold, self._labels()):
+            label = _BORDER_WORDS.get(label.casefold(), label)
+        return label and spell(label)
 
     def _given(self, puzzle: Puzzle) -> tuple[Placement, ...]:
-        names = layouts.Names(puzzle.tiles)
+        names = places.Names(puzzle.tiles)
         given = {
             puzzle.tiles[i].name: Placement(
                 puzzle.tiles[i].name, i % puzzle.width, i // puzzle.width
@@ -226,24 +260,38 @@ class Reader:
             for i in self._file.pinned
         }
         if given:
-            self._notes.append(f"Pinned by @ to the cell of their line: {', '.join(given)}.")
+            self._note(f"Pinned by @ to the cell of their line: {', '.join(given)}.")
         for line, text in self._file.settings.get("given", []):
             with line.blamed():
-                placement = layouts.parse_placement(text, names)
+                placement = places.parse_placement(text, names)
                 check_given(placement, puzzle.tile_named)
                 if given.setdefault(placement.tile, placement) != placement:
                     raise InputError(f"tile {quoted(placement.tile)} is given in two places")
         return tuple(given.values())
 
-    def _forbidden(self, puzzle: Puzzle) -> tuple[Join, ...]:
-        names = layouts.Names(puzzle.tiles)
-        options = [(Line(text, (), "--forbid", ""), text) for text in self._overrides.forbid]
+    def _each(self, key: str, options: Iterable[T | str]) -> Iterator[tuple[Line, T | str]]:
+        """The file's values of a setting and then the caller's, whose source is the key."""
+        yield from self._file.settings.get(key, [])
+        yield from ((Line("", (), key, ""), option) for option in options)
+
+    def _joins(self, key: str, options: Iterable[Join | str], puzzle: Puzzle) -> tuple[Join, ...]:
+        names = places.Names(puzzle.tiles)
         joins = []
-        for line, text in self._file.settings.get("forbid", []) + options:
+        for line, value in self._each(key, options):
             with line.blamed():
-                joins.append(layouts.parse_join(text, names))
+                joins.append(places.parse_join(value, names) if isinstance(value, str) else value)
                 check_join(joins[-1], puzzle.tile_named)
         return tuple(dict.fromkeys(joins))
+
+    def _rim(self, puzzle: Puzzle) -> tuple[Connection, ...]:
+        names = places.Names(puzzle.tiles)
+        rim: list[Connection] = []
+        for line, value in self._each("rim", self._overrides.rim):
+            with line.blamed():
+                for edge in places.parse_edges(value, names) if isinstance(value, str) else [value]:
+                    check_connection(edge, puzzle.tile_named)
+                    rim.append(edge)
+        return tuple(dict.fromkeys(rim))
 
 
 def _parse_label(text: str) -> str:

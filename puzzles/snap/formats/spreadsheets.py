@@ -2,109 +2,51 @@
 
 import re
 from collections.abc import Sequence
-from contextlib import suppress
-from dataclasses import dataclass
 
 from tabletop.puzzles.errors import InputError
+from tabletop.puzzles.limits import MAX_TILES, check_limit
+from tabletop.puzzles.sheets import without_comment
 from tabletop.puzzles.snap.components.tile_lines import (
     build_tile,
     count_edges,
     follows_edges,
     is_lone_label,
     is_packed,
+    label_of_words,
     named_tile,
     tile_as_typed,
     words_of,
 )
 from tabletop.puzzles.snap.components.tiles import BLANK, SHAPES, Tile
-from tabletop.puzzles.snap.formats.edge_order import CLOCKWISE
-from tabletop.puzzles.text import Document, Line, parse_yes_no
-
-_MOST_COLUMNS = 100
-_MOST_HEADINGS_TO_TRY = 10
-_NUMBER_HEADING = re.compile(r'^"?#"?(?=(([,;\t]).*)\n(.*))', re.MULTILINE)
-_SIDES = {
-    "T": "top|north|up|oben|haut|arriba|boven",
-    "R": "right|east|rechts|droite|derecha",
-    "B": "bottom|south|down|unten|bas|abajo|onder",
-    "L": "left|west|links|gauche|izquierda",
-}
-_ROLES = {
-    "name": r"(tile|piece|card) ?(name|id|no|number)?|name|id|no|nr|number",
-    "edges": r"(edge|side|connection|colou?r|label)s?( clockwise)?",
-    "segments": r"(seg|segment|dragon)s? ?\d?",
-    "tiger": r"tiger",
-    **{side: rf"({words})( edge| side)?" for side, words in _SIDES.items()},
-    **{str(n): rf"(e|edge|c|connection|side) ?{n}" for n in range(1, 7)},
-}
-# These could as well be a tile's labels, so they count only beside a column of names.
-_INITIALS = dict(zip("trblnesw123456", CLOCKWISE * 2 + "123456", strict=True))
+from tabletop.puzzles.snap.formats.edge_order import order_of
+from tabletop.puzzles.snap.formats.headers import Header, cells_of, headings_of
+from tabletop.puzzles.text import Line, parse_integer, parse_yes_no
 
 
-@dataclass(frozen=True)
-class Header:
-    """A header row: its words, and the role of each column (empty for one that is not read)."""
-
-    words: tuple[str, ...]
-    roles: tuple[str, ...]
-
-    @property
-    def edge_order(self) -> str | None:
-        """The order of a square's columns, when they are named by side."""
-        order = "".join(role for role in self.roles if role in _SIDES)
-        return order if sorted(order) == sorted(CLOCKWISE) else None
-
-    @property
-    def edge_columns(self) -> list[int]:
-        """The columns that hold one edge each: by number, or else as they stand."""
-        numbered = sorted((role, i) for i, role in enumerate(self.roles) if role.isdigit())
-        sides = [i for i, role in enumerate(self.roles) if role in _SIDES]
-        return sides if self.edge_order else [i for _, i in numbered]
-
-    @property
-    def unread(self) -> list[str]:
-        """The columns that say nothing about a tile. Without one of names, the first holds them."""
-        pairs = list(zip(self.words, self.roles, strict=True))["name" not in self.roles :]
-        return [word for word, role in pairs if word and not role]
+def with_tiles_in_rows(rows: list[Line]) -> list[Line]:
+    """A table that has a tile in each column, and ends with a row for each side, turned over."""
+    table = [headings_of(row) or [""] for row in rows[-5:]]
+    sides = [cells[0].removesuffix(":") for cells in table[-4:]]
+    width = max(map(len, table), default=0)
+    if not (order_of(sides) and all(len(side) > 1 for side in sides)) or width < 5 or rows[7:]:
+        return rows
+    has_names = len(table) == 5 and len(table[0]) == width
+    table = [["name", *table[0][1:]], *table[1:]] if has_names else table[-4:]
+    columns = [tuple(c[i] if i < len(c) else "" for c in table) for i in range(width)]
+    return rows[: -len(table)] + [
+        Line(" ".join(filter(None, cells)), cells, rows[0].source, f"column {number}", len(cells))
+        for number, cells in enumerate(columns, 1)
+    ]
 
 
-def header_of(line: Line) -> Header | None:
-    """The header that a line is, if it is one."""
-    words = cells_of(line) if len(cells_of(line)) > 1 else words_of(line.text)
-    if len(words) > _MOST_COLUMNS or "[" in line.text:
-        return None
-    plain = [re.sub(r"[\W_]+", " ", word.casefold()).strip() for word in words]
-    roles = [next((r for r, form in _ROLES.items() if re.fullmatch(form, w)), "") for w in plain]
-    if "name" in roles:
-        initials = [_INITIALS.get(word, "") for word in plain]
-        if len(set(initials) - {""}) in SHAPES:
-            roles = [role or initial for role, initial in zip(roles, initials, strict=True)]
-    elif words and words[0] and not roles[0]:
-        roles = ["" if role.isdigit() else role for role in roles]  # A tile with labels c1 to c4.
-    header = Header(tuple(words), tuple(roles))
-    if len(header.edge_columns) in SHAPES or ("edges" in roles and sum(map(bool, roles)) > 1):
-        return header
-    if "name" in roles and (edges := sum(role in _SIDES or role.isdigit() for role in roles)) > 2:
-        raise line.error(f"this header names {edges} edges; a domino has 6 and a square 4")
-    return None
-
-
-def with_number_heading(document: Document) -> Document:
-    """`#` starts no comment where it heads the first column of a table."""
-    text = _NUMBER_HEADING.sub(_heading, document.text, count=_MOST_HEADINGS_TO_TRY)
-    return Document(text, document.source)
-
-
-def _heading(found: re.Match[str]) -> str:
-    others, separator, next_row = found.groups()
-    if others.count(separator) != next_row.count(separator):
-        return found[0]
-    cells = ("", *(cell.strip(' "\r') for cell in others[1:].split(separator)))
-    with suppress(InputError):
-        header = header_of(Line(" ".join(cells), cells, "", ""))
-        if header:
-            return '""' if "name" in header.roles else "name"
-    return found[0]
+def copies_in(line: Line, header: Header | None) -> int:
+    """How many tiles a row stands for."""
+    typed = dict(zip(header.roles, headings_of(line), strict=False)) if header else {}
+    copies = parse_integer(typed.get("copies") or "1", "the copies")
+    if copies < 1:
+        raise InputError("a tile needs at least one copy; leave it out to have none")
+    check_limit(copies, MAX_TILES, "tiles")
+    return copies
 
 
 def implied_header(rows: Sequence[Line]) -> Header | None:
@@ -119,21 +61,13 @@ def implied_header(rows: Sequence[Line]) -> Header | None:
     return Header(columns, columns)
 
 
-def cells_of(line: Line) -> Sequence[str]:
-    """A line's cells, also when settings outnumber the rows and the file is not seen as a table."""
-    if len(line.cells) == 1 and not re.search(r'[\["]', line.text):
-        for mark in ";,":
-            if mark in line.text and " " not in line.text.split(mark)[0]:
-                return [cell.strip() for cell in line.text.split(mark)]
-    return line.cells
-
-
 def tile_of_row(line: Line, header: Header | None, number: int) -> Tile:
     """The tile of a line or a row. Under a header with no names, it is named by `number`."""
     cells = cells_of(line)
     if header and len(cells) == 1 and _has_a_word_for_each_column(line, header):
         cells = words_of(line.text)
-    if header and len(cells) > 1:
+    if header and (len(cells) > 1 or is_blank_row(line, header)):
+        cells = line.saved[: len(cells)] if len(line.cells) > 1 and line.saved else cells
         return _under_header(cells, max(len(cells), line.width), header, number)
     while len(cells) > 1 and not cells[0]:
         cells = cells[1:]
@@ -150,6 +84,13 @@ def tile_of_row(line: Line, header: Header | None, number: int) -> Tile:
     return build_tile(name, spread[:count], spread[count:])
 
 
+def is_blank_row(line: Line, header: Header) -> bool:
+    """Whether a row has a name, and an empty cell for each edge."""
+    columns = header.edge_columns
+    is_name = len(words_of(line.text)) < 3 and not re.search(r"[.\[]| tiger", line.text.casefold())
+    return bool(columns) and is_name and len(line.cells) <= min(columns) < max(columns) < line.width
+
+
 def _has_a_word_for_each_column(line: Line, header: Header) -> bool:
     words = words_of(line.text)
     if len(words) != len(header.roles) or re.search(r'[\["]', line.text):
@@ -163,17 +104,18 @@ def _under_header(cells: Sequence[str], width: int, header: Header, number: int)
 
     padded = [*cells, *[""] * (len(header.roles) - len(cells))]
     names = column("name") or [padded[0] if not header.roles[0] else str(number)]
+    padded = [without_comment(cell) if " #" in cell else cell for cell in padded]
     after = " ".join([*column("segments"), *padded[len(header.roles) :]])
     if any(_says_tiger(cell) for cell in column("tiger")):
         after += " tiger"
     if len(header.edge_columns) not in SHAPES:
         return named_tile(names[0], " ".join([*column("edges"), after]))
-    labels = [padded[index] for index in header.edge_columns]
+    labels = [label_of_words(" ".join(column(role))) for role in header.edge_roles]
     if "tiger" in map(str.casefold, labels) and sum(map(bool, labels)) == 1:
         labels, after = [""] * len(labels), after + " tiger"
     elif all(cells) and "tiger" not in after:
         # A row that just stops has lost an edge; one that has blanks leaves cells empty for them.
-        labels = [padded[index] for index in header.edge_columns if index < width]
+        labels = [e for e, index in zip(labels, header.edge_columns, strict=True) if index < width]
     return build_tile(names[0], [label or BLANK for label in labels], words_of(after))
 
 

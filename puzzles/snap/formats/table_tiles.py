@@ -11,7 +11,7 @@ from tabletop.puzzles.text import Document, FilePath, read_document
 
 def read_tiles(path: FilePath | None) -> tuple[Tile, ...]:
     """The tiles of a tile-set file, fit for the table games; for None, the project's own."""
-    return _built_in_tiles() if path is None else _tiles_in(read_document(path))
+    return _built_in_tiles() if path is None else tiles_in(read_document(path))
 
 
 @cache
@@ -20,7 +20,8 @@ def _built_in_tiles() -> tuple[Tile, ...]:
 
 
 @lru_cache(maxsize=1)
-def _tiles_in(document: Document) -> tuple[Tile, ...]:
+def tiles_in(document: Document) -> tuple[Tile, ...]:
+    """The same, from a file's content."""
     puzzle = parse_puzzle(document).puzzle
     try:
         tiles = for_the_table(puzzle.tiles)

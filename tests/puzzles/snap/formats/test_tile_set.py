@@ -159,7 +159,7 @@ def test_no_tile_is_lost_and_none_is_made_up(text, edges):
 def test_a_size_taken_from_a_layout_decides_the_border(tmp_path):
     (tmp_path / "given").write_text("size: 4x1")
     row = "0100\n0201\n0302\n0003"
-    assert puzzle_of(row).border is None
+    assert puzzle_of(row, size=(2, 2)).border is None
     assert puzzle_of(row, given=tmp_path / "given").border == "0"
     stated = parse_puzzle("2 2\n" + row, Overrides(given=tmp_path / "given"))
     assert stated.warnings[0] == "The layout says 4x1, but it is laid on 2x2."

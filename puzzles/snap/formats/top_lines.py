@@ -1,0 +1,168 @@
+"""The lines above the tiles: titles, a header row, and numbers.
+
+A line that could be a header is understood or refused. It never becomes a tile, and it is never
+skipped while its columns are taken in an order that it may contradict.
+"""
+
+import re
+from itertools import islice
+
+from tabletop.puzzles.errors import InputError, quoted, unknown
+from tabletop.puzzles.sheets import without_comment
+from tabletop.puzzles.snap.components.tile_lines import SETTINGS, words_of
+from tabletop.puzzles.snap.formats import preamble, titles
+from tabletop.puzzles.snap.formats.edge_order import (
+    CLOCKWISE,
+    heading_words,
+    is_side_word,
+    named_edge_order,
+    order_mentioned,
+)
+from tabletop.puzzles.snap.formats.headers import Header, header_of, headings_of
+from tabletop.puzzles.snap.formats.tile_file import (
+    TileFile,
+    is_near_a_setting,
+    refuse_misspelled_setting,
+)
+from tabletop.puzzles.text import Document, Line
+from tabletop.puzzles.titles import (
+    MOST_TITLES,
+    TITLE_KEYS,
+    is_prose,
+    skipped_note,
+    split_titles,
+    title_note,
+)
+
+_ORDER_KEYS = ("order", "format", "columns", "edges", "sides")
+_BESIDE_AN_ORDER = re.compile(
+    r"(order|format|column|edge|side|colou?r|value|label|tile|piece|card|line|row|name|id|number)s?"
+    r"|each|one|per|in|the|of|as|are|is|has|and|then|clockwise|listed|given|\w|[trblneswud]{4}"
+)
+_LINES_OF_COMMENT = 30
+
+
+def take_header(
+    file: TileFile, rows: list[Line], *, has_order: bool
+) -> tuple[Header | None, list[Line]]:
+    """The header row, and the rows under it. Whatever is above it is a title, or an error."""
+    top = list(enumerate(rows[:MOST_TITLES]))
+    found = next(((i, header) for i, line in top if (header := header_of(line))), None)
+    found = found or _unusual_header(file, rows, has_order or "edge-order" in file.settings)
+    if found is None:
+        return None, rows
+    index, header = found
+    line = rows[index]
+    below = [row for row in rows[index + 1 :] if row.text != line.text]
+    numbers = list(filter(preamble.is_preamble, rows[:index]))
+    for title in rows[:index]:
+        refuse_misspelled_setting(title)
+        if title not in numbers:
+            if not titles.is_prose(title, below):
+                raise title.error(f"this looks like a tile, but the header is on {line.place}")
+            file.notes.append(title_note(title))
+    if below and words_of(below[-1].text.casefold())[:1] in (["total"], ["sum"]):
+        file.notes.append(f"The total on {below.pop().place} is not read.")
+    file.header_order = header.edge_order
+    if header.unread:
+        file.notes.append(f"Columns not read: {', '.join(map(quoted, header.unread))}.")
+    return header, numbers + below
+
+
+def take_titles(
+    file: TileFile, rows: list[Line], *, has_header: bool
+) -> tuple[list[Line], list[Line]]:
+    """The lines of numbers at the top, and the tiles. A title is noted, in case it was a tile."""
+    looks_like_title = titles.is_title_of_pieces if file.is_piece_list else titles.is_title_of_tiles
+    after = {id(row): index + 1 for index, row in enumerate(rows[:MOST_TITLES])}
+    settings = [line for found in file.settings.values() for line, _ in found]
+
+    def is_title(line: Line) -> bool:
+        rest = rows[after[id(line)] :]
+        if key := (line.setting() or [""])[0]:
+            return key in TITLE_KEYS or (key in _ORDER_KEYS and bool(order_mentioned(line.text)))
+        # Under a setting or a size, a mistyped tile is as likely, so only plain words are a title.
+        is_first = not any(map(preamble.is_preamble, rows[: after[id(line)]])) and all(
+            _number(setting) > _number(line) for setting in settings
+        )
+        is_plain = is_prose(line) and (file.is_piece_list or not titles.reads_like_last(line, rest))
+        return bool(is_first or is_plain or named_edge_order(line.text)) and looks_like_title(
+            line, rest
+        )
+
+    found, rows = split_titles(
+        rows, lambda line: not has_header and is_title(line), is_setting=preamble.is_preamble
+    )
+    for line in found:
+        if " " not in line.text and is_near_a_setting(line.text):
+            raise line.error(unknown("setting", line.text, SETTINGS))
+        if order := named_edge_order(line.text):
+            file.header_order = order
+        elif not _take_order(file, line):
+            file.notes.append(title_note(line))
+    numbers = preamble.leading_numbers(rows)
+    return numbers, rows[len(numbers) :]
+
+
+def take_order_in_comment(file: TileFile, document: Document) -> None:
+    """Programmers head a list with a comment such as `# north south west east`."""
+    for number, record in islice(document.records(), _LINES_OF_COMMENT):
+        is_comment = record.lstrip().startswith("//") or not without_comment(record).strip()
+        if number >= _number(file.lines[0]) > 0:
+            return
+        text = " ".join(record.split())
+        if is_comment and _take_order(file, Line(text, (text,), "", f"line {number}")):
+            return
+
+
+def _take_order(file: TileFile, line: Line) -> bool:
+    """Take the order that a remark names, if it says nothing else. Else keep it, for a warning."""
+    order = order_mentioned(line.text)
+    if order is None or "edge-order" in file.settings:
+        return False
+    if not all(is_side_word(w) or _BESIDE_AN_ORDER.fullmatch(w) for w in heading_words(line.text)):
+        file.mentioned_order = order
+        return False
+    file.header_order = order
+    if order != CLOCKWISE or line.text[0] not in "#/":
+        file.notes.append(skipped_note(line, "the order of the sides"))
+    return True
+
+
+def _unusual_header(file: TileFile, rows: list[Line], has_order: bool) -> tuple[int, Header] | None:
+    """A header that only the rows under it show to be one."""
+    for index, line in enumerate(rows[:MOST_TITLES]):
+        if titles.could_be_header(line, rows[index + 1 :]):
+            if header := header_of(line, is_no_tile=True):
+                return index, header
+            return index, _unknown_header(file, line, rows[index + 1 :], has_order)
+        if not (is_prose(line) or preamble.is_preamble(line)) or len(headings_of(line)) == len(
+            headings_of(rows[-1])
+        ):
+            break
+    return None
+
+
+def _unknown_header(file: TileFile, line: Line, rows: list[Line], has_order: bool) -> Header:
+    words = tuple(headings_of(line))
+    width = max(len(headings_of(row)) for row in rows)
+    if (width == 4 and len(words) == 4) or (width == 5 and len(words) in (4, 5)):
+        if has_order:
+            file.notes.append(skipped_note(line, "a header"))
+            return Header(("name", *"1234")[-width:], ("name", *"1234")[-width:])
+        cure = f"head the columns top, right, bottom and left, or add 'edge-order: {CLOCKWISE}' "
+        cure += "with the order that they have"
+    else:
+        cure = "head the columns name, top, right, bottom and left, or 1 to 6 for dominoes"
+    raise InputError(
+        f"{quoted(line.text)} is unlike the tiles, and is no header that is known; {cure}; "
+        "if it is a title, put # before it",
+        line.source,
+        line.place,
+        settings=[("edge-order", CLOCKWISE)] * ("edge-order" in cure),
+    )
+
+
+def _number(line: Line) -> int:
+    """A line's number in its file, or 0 for a place of another kind."""
+    return int(line.place[5:]) if line.place.startswith("line ") else 0
