@@ -16,9 +16,36 @@ INPUT_FILE = click.Path(allow_dash=True, readable=False)
 OUTPUT_FILE = click.Path(allow_dash=True, readable=False)
 _KEPT_UP_TO_DATE = (("count", "checkpoint"), ("play", "output"))
 """Outputs that a command writes again and again, and that so cannot be `-`."""
+_OTHER_PICTURES = (
+    ".bmp",
+    ".eps",
+    ".gif",
+    ".jpeg",
+    ".jpg",
+    ".pdf",
+    ".png",
+    ".ps",
+    ".tif",
+    ".tiff",
+    ".webp",
+)
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
-svg_option = click.option("--svg", type=OUTPUT_FILE, metavar="FILE", help="Draw it as SVG.")
+
+
+def check_svg_name(_context: click.Context, _option: click.Parameter, path: str | None) -> Any:
+    """No viewer would open SVG that is saved under the name of another kind of picture."""
+    suffix = Path(path or "").suffix.lower()
+    if path and suffix in _OTHER_PICTURES:
+        raise InputError(
+            f"the picture is SVG, not {suffix[1:].upper()}; end its name in .svg", path
+        )
+    return path
+
+
+svg_option = click.option(
+    "--svg", type=OUTPUT_FILE, callback=check_svg_name, metavar="FILE", help="Draw it as SVG."
+)
 
 
 class Command(click.Command):

@@ -4,13 +4,22 @@ from tabletop.puzzles.snap.components.dragons import Dragon, trace_dragons
 from tabletop.puzzles.snap.components.tile_lines import parse_tile, tile_line
 from tabletop.puzzles.snap.components.tiles import Placement, Segment, Tile
 from tabletop.puzzles.snap.formats.bucas import board_url
-from tabletop.puzzles.snap.formats.layouts import layout_text, parse_layout, parse_size, read_layout
+from tabletop.puzzles.snap.formats.draft import DraftSet
+from tabletop.puzzles.snap.formats.layouts import (
+    layout_text,
+    parse_layout,
+    parse_layouts,
+    read_layout,
+)
+from tabletop.puzzles.snap.formats.places import parse_size
+from tabletop.puzzles.snap.formats.reading import Remark
 from tabletop.puzzles.snap.formats.tile_set import (
     Overrides,
     Reading,
     parse_puzzle,
     puzzle_text,
     read_puzzle,
+    read_puzzle_and_layouts,
 )
 from tabletop.puzzles.snap.rules.double_snap import DoubleSnapOptions
 from tabletop.puzzles.snap.rules.dragon_king import Fault, Score, check_layout, score_layout
@@ -21,6 +30,7 @@ from tabletop.puzzles.snap.rules.snap import SnapOptions
 
 __all__ = [
     "DoubleSnapOptions",
+    "DraftSet",
     "Dragon",
     "Fault",
     "Join",
@@ -31,6 +41,7 @@ __all__ = [
     "Placement",
     "Puzzle",
     "Reading",
+    "Remark",
     "Score",
     "Segment",
     "SnapOptions",
@@ -41,12 +52,14 @@ __all__ = [
     "check_layout",
     "layout_text",
     "parse_layout",
+    "parse_layouts",
     "parse_puzzle",
     "parse_size",
     "parse_tile",
     "puzzle_text",
     "read_layout",
     "read_puzzle",
+    "read_puzzle_and_layouts",
     "score_layout",
     "tile_line",
     "trace_dragons",

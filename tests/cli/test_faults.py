@@ -122,6 +122,7 @@ def test_ctrl_c_ends_a_job_that_cannot_be_stopped_and_leaves_no_draft(tmp_path):
         (["-o", "new/out"], "its folder does not exist"),
         (["-o", ""], "needs a file name"),
         (["--checkpoint", "-"], "needs a file name"),
+        (["--svg", "sheet.PDF"], "the picture is SVG, not PDF"),
         (["-o", "-"], "takes only one thing"),
     ],
 )
