@@ -1,21 +1,18 @@
-"""What `trip route` and `trip plan` share: their options, and an itinerary in every form."""
+"""What `trip route` and `trip plan` share: their options, and an itinerary in words."""
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
 from tabletop.cli.command import OUTPUT_FILE, json_option, svg_option
-from tabletop.cli.output import say, say_json, show
-from tabletop.cli.solving import effort, exit_code, result_fields, run_solver, solver_options
-from tabletop.puzzles.front_end import write_text
+from tabletop.cli.output import say, say_table, show
+from tabletop.cli.solving import deliver, effort, run_solver, solver_options
+from tabletop.puzzles.front_end import counted
 from tabletop.solver import Result, Settings, Status
 
 if TYPE_CHECKING:
-    from tabletop.puzzles.pictures.svg import Svg
     from tabletop.solver.trip import Itinerary, Trip
-
-STRANDED = "This trip ends stranded in Hawaii, with no ticket out."
 
 four_corners_option = click.option(
     "--four-corners", is_flag=True, help="Let AZ touch CO, and NM touch UT."
@@ -23,14 +20,26 @@ four_corners_option = click.option(
 
 
 def trip_options(callback: Callable[..., int]) -> Callable[..., int]:
-    """Add `start`, `four_corners`, `settings`, `output`, `svg` and `as_json`."""
-    start = click.option(
-        "--from", "start", required=True, metavar="STATE", help="The start, by code or name."
-    )
-    output = click.option(
-        "-o", "--output", type=OUTPUT_FILE, metavar="FILE", help="Save the game as a record."
-    )
-    for option in (json_option, svg_option, output, solver_options(), four_corners_option, start):
+    """Add `start`, `avoid`, `within`, `four_corners`, `settings`, `output`, `svg` and `as_json`."""
+    options = [
+        click.option(
+            "--from", "start", required=True, metavar="STATE", help="The start, by code or name."
+        ),
+        click.option(
+            "--avoid", multiple=True, metavar="STATES", help="Never enter these, even by train."
+        ),
+        click.option(
+            "--within", type=int, metavar="N", help="Play the most attractions in at most N turns."
+        ),
+        four_corners_option,
+        solver_options(),
+        click.option(
+            "-o", "--output", type=OUTPUT_FILE, metavar="FILE", help="Save the game as a record."
+        ),
+        svg_option,
+        json_option,
+    ]
+    for option in reversed(options):
         callback = option(callback)
     return callback
 
@@ -42,100 +51,82 @@ def answer(
     output: str | None,
     svg: str | None,
     as_json: bool,
+    top: int | None = None,
+    explain: bool = False,
 ) -> int:
     """Solve a trip, report it and return the exit code."""
     from tabletop.solver.trip import solve
 
-    result = run_solver(lambda settings: solve(trip, settings), settings, as_json=as_json)
-    if result.answer is not None and output:
-        write_text(output, result.answer.record.to_text())
-    if result.answer is not None and svg:
-        doubt = "" if result.status is Status.OPTIMAL else " (not proved best)"
-        _drawing(result.answer, _headline(result) + doubt).save(svg)
-    if result.answer is None and (output or svg):
+    result = run_solver(
+        lambda settings: solve(trip, settings, top=top, explain=explain), settings, as_json=as_json
+    )
+    itinerary = result.answer
+    if itinerary is None and (output or svg):
         notes = [*notes, "no file was written, since there is no itinerary"]
-    if as_json:
-        say_json(result_fields(result) | _fields(result.answer) | {"notes": list(notes)})
-    else:
-        _report(result, notes)
-    return exit_code(result, settings)
-
-
-def _fields(itinerary: "Itinerary | None") -> dict[str, Any]:
-    if itinerary is None:
-        return {}
-    record = itinerary.record.to_json()
-    return {
-        "turns": itinerary.turns,
-        "tickets_used": itinerary.tickets_used,
-        "stranded": itinerary.stranded,
-        **({"warning": STRANDED} if itinerary.stranded else {}),
-        "steps": record["moves"],
-        "record": record,
-    }
-
-
-def _headline(result: "Result[Itinerary]") -> str:
-    from tabletop.puzzles.front_end import counted
-    from tabletop.puzzles.snapshots.components.board import NAMES
-
-    if result.answer is None:
-        verdict = "Impossible" if result.status is Status.IMPOSSIBLE else "No answer"
-        return f"{verdict}: {result.reason}."
-    itinerary, trip = result.answer, result.answer.trip
-    return (
-        f"{counted(trip.options.need, 'attraction')} from {NAMES[trip.start]}"
-        f" in {counted(itinerary.turns, 'turn')}, with {counted(itinerary.tickets_used, 'ticket')}"
+    return deliver(
+        result,
+        settings,
+        say_it=lambda: _report(result, notes),
+        as_json=as_json,
+        files=[(output, itinerary.record.to_text), (svg, result.to_svg)] if itinerary else [],
+        fields={"notes": list(notes)},
     )
 
 
 def _report(result: "Result[Itinerary]", notes: Sequence[str]) -> None:
-    from tabletop.puzzles.snapshots.pictures.terminal import grid_picture
-
     itinerary = result.answer
     if itinerary is None:
-        say(_headline(result))
+        verdict = "Impossible" if result.status is Status.IMPOSSIBLE else "No answer"
+        say(f"{verdict}: {result.reason}.")
     else:
-        say(f"{_headline(result)}:", "", *_numbered(itinerary), "")
-        marks = {space: ":" + ",".join(turns) for space, turns in _stops(itinerary).items()}
-        show(grid_picture(marks))
-        say("", "A number is the turn that reaches a space; 0 is the start.")
-        if itinerary.stranded:
-            say(STRANDED)
-        if result.status is Status.OPTIMAL:
-            say(f"Proved: the fewest turns, and then the fewest tickets ({effort(result)}).")
-        else:
-            say(f"Not proved best: {result.reason}.")
-            say(f"It takes at least {result.bound} turns ({effort(result)}).")
+        say(f"{itinerary.summary}:", "", *itinerary.in_words(numbered=True), "")
+        show(itinerary.to_terminal())
+        avoided = ", and x is avoided" if itinerary.trip.conditions.avoid else ""
+        say("", f"A number is the turn that reaches a space; 0 is the start{avoided}.")
+        if itinerary.warning:
+            say(itinerary.warning)
+        _report_alternatives(itinerary)
+        _report_costs(itinerary)
+        say(*_proof(result, itinerary))
     say(*(f"Note: {note}." for note in notes))
 
 
-def _numbered(itinerary: "Itinerary") -> list[str]:
-    width = len(str(itinerary.turns))
-    lines = enumerate(itinerary.in_words(), 1)
-    return [f"{turn:{width}}. {line[0].upper()}{line[1:]}" for turn, line in lines]
+def _proof(result: "Result[Itinerary]", itinerary: "Itinerary") -> list[str]:
+    if result.status is Status.OPTIMAL:
+        most = "" if itinerary.trip.conditions.within is None else "the most attractions, then "
+        return [f"Proved: {most}the fewest turns, and then the fewest tickets ({effort(result)})."]
+    if itinerary.alternatives or itinerary.costs is not None:
+        return [f"Unfinished: {result.reason} ({effort(result)})."]
+    if result.bound is None:
+        return [f"Not proved best: {result.reason} ({effort(result)})."]
+    return [
+        f"Not proved best: {result.reason}.",
+        f"It takes at least {result.bound} turns ({effort(result)}).",
+    ]
 
 
-def _stops(itinerary: "Itinerary") -> dict[str, list[str]]:
-    stops = {itinerary.trip.start: ["0"]}
-    for turn, (step, origin) in enumerate(zip(itinerary.steps, itinerary.spaces, strict=False), 1):
-        stops.setdefault(step.destination(origin), []).append(str(turn))
-    return stops
+def _report_alternatives(itinerary: "Itinerary") -> None:
+    rows = [
+        (place, other.turns, other.tickets_used, " > ".join(other.visits))
+        for place, other in enumerate(itinerary.alternatives, 1)
+    ]
+    if rows:
+        say("")
+        say_table(("rank", "turns", "tickets", "attractions"), rows)
+        say("")
 
 
-def _drawing(itinerary: "Itinerary", title: str) -> "Svg":
-    from tabletop.puzzles.snapshots.pictures.svg import GOLD, GREEN, MapDrawing
+def _report_costs(itinerary: "Itinerary") -> None:
+    tickets = {ticket.name for ticket in itinerary.trip.tickets}
 
-    trip = itinerary.trip
-    turns = list(zip(itinerary.steps, itinerary.spaces, strict=False))
-    visited = {step.destination(origin) for step, origin in turns if step.visit}
-    fills = dict.fromkeys(visited, GOLD) | {trip.start: GREEN}
-    drawing = MapDrawing(title, fills, _numbered(itinerary) + [STRANDED] * itinerary.stranded)
-    tickets = {ticket.name: ticket for ticket in trip.tickets}
-    for step, origin in turns:
-        drawing.travel(origin, step.destination(origin), tickets.get(step.ticket))
-    for space, numbers in _stops(itinerary).items():
-        drawing.stop(space, ",".join(numbers), solid=space in visited)
-    drawing.explain(GREEN, "start")
-    drawing.explain(GOLD, "attraction played")
-    return drawing.svg
+    def effect(name: str, turns: int | None) -> str:
+        if turns is None:
+            return "the trip cannot be made"
+        more_or_less = "more" if name in tickets else "fewer"
+        return f"{counted(turns, 'turn')} {more_or_less}" if turns else "as many turns"
+
+    if itinerary.costs:
+        say(*([] if itinerary.alternatives else [""]))
+        rows = [(name, effect(name, turns)) for name, turns in itinerary.costs.items()]
+        say_table(("card", "without it"), rows)
+        say("")

@@ -18,7 +18,14 @@ from tabletop.cli.trip.itineraries import answer, trip_options
 @click.option("--need", type=int, default=7, metavar="K", help="Attractions to play (default: 7).")
 @trip_options
 def plan_command(
-    deck: str, shuffle: int | None, need: int, start: str, four_corners: bool, **how: Any
+    deck: str,
+    shuffle: int | None,
+    need: int,
+    start: str,
+    avoid: tuple[str, ...],
+    within: int | None,
+    four_corners: bool,
+    **how: Any,
 ) -> int:
     """The best solo game with a six-card hand. DECK is a file, top card first, or `starter`."""
     from tabletop.puzzles.snapshots import read_deck
@@ -28,4 +35,7 @@ def plan_command(
     notes = list(pile.notes)
     if shuffle is None:
         notes.append("the deck is played in its own order; --shuffle SEED shuffles it")
-    return answer(Trip.plan(start, pile.cards, need=need, four_corners=four_corners), notes, **how)
+    trip = Trip.plan(
+        start, pile.cards, need=need, four_corners=four_corners, avoid=avoid, within=within
+    )
+    return answer(trip, notes, **how)

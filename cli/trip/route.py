@@ -8,7 +8,7 @@ import click
 from tabletop.cli.command import INPUT_FILE, command
 from tabletop.cli.trip.itineraries import answer, trip_options
 from tabletop.puzzles import InputError
-from tabletop.puzzles.front_end import quoted
+from tabletop.puzzles.front_end import counted, quoted
 
 if TYPE_CHECKING:
     from tabletop.puzzles.snapshots import Card
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     "route",
     'trip route --from CA --visit NY --visit "Yellowstone: WY,MT,ID" --ticket "train 3"',
     "trip route my-hand.deck --from Texas --need 3 --svg trip.svg",
+    "trip route my-hand.deck --from Ohio --avoid PA,WV --return --top 3",
 )
 @click.argument("cards", required=False, type=INPUT_FILE)
 @click.option(
@@ -31,25 +32,27 @@ if TYPE_CHECKING:
     "--ticket", "tickets", multiple=True, metavar="CARD", help="Add a ticket, such as 'train 3'."
 )
 @click.option("--need", type=int, metavar="K", help="Play any K attractions (default: all).")
+@click.option("--end", multiple=True, metavar="STATES", help="Go on until in one of these states.")
+@click.option("--return", "returns", is_flag=True, help="Go on until back at the start.")
+@click.option("--in-order", is_flag=True, help="Play the attractions in the order given.")
+@click.option("--top", type=int, metavar="K", help="List the K best sequences of attractions.")
+@click.option("--explain", is_flag=True, help="Give the turns that each card costs or saves.")
 @trip_options
 def route_command(
     cards: str | None,
     visits: Sequence[str],
     tickets: Sequence[str],
-    need: int | None,
     start: str,
-    four_corners: bool,
     **how: Any,
 ) -> int:
     """The shortest trip with the cards at hand: those in the file CARDS, and any added."""
-    from tabletop.puzzles.front_end import counted
-    from tabletop.puzzles.snapshots import Deck, read_deck
-    from tabletop.puzzles.snapshots.components.card_lines import parse_ticket, parse_visit
+    from tabletop.puzzles.snapshots import Deck, parse_ticket, parse_visit, read_deck
     from tabletop.solver.trip import Trip
 
     deck = Deck(()) if cards is None else read_deck(cards)
     added = _each("--visit", visits, parse_visit) + _each("--ticket", tickets, parse_ticket)
-    trip = Trip.route(start, [*deck.cards, *added], need=need, four_corners=four_corners)
+    asked = ("need", "four_corners", "avoid", "end", "returns", "in_order", "within")
+    trip = Trip.route(start, [*deck.cards, *added], **{name: how.pop(name) for name in asked})
     notes = list(deck.notes)
     if blocks := len(trip.cards) - len(trip.attractions) - len(trip.tickets):
         notes.append(f"a solo trip has no use for {counted(blocks, 'weather or airport card')}")

@@ -1,4 +1,4 @@
-"""Which attractions can be played at all, when every card is at hand.
+"""Which attractions can be played at all, when every card is at hand and no condition is set.
 
 A car reaches every space but Hawaii, so only the crossing to or from it can fail.
 """
@@ -9,8 +9,8 @@ from tabletop.puzzles.snapshots.components.board import HAWAII, distances, road
 from tabletop.puzzles.snapshots.components.cards import Attraction, Ticket, label
 from tabletop.puzzles.snapshots.rules.moves import Move
 from tabletop.puzzles.words import counted
-from tabletop.solver.runtime.clock import start_up
-from tabletop.solver.trip.trip import Itinerary, Trip
+from tabletop.solver.trip.itinerary import Itinerary
+from tabletop.solver.trip.trip import Trip
 
 MOST_NAMED = 12
 
@@ -80,18 +80,25 @@ def nearest_first(trip: Trip, reach: Reach) -> Itinerary:
 def _matched(
     overseas: tuple[Attraction, ...], landings: dict[Ticket, frozenset[str]]
 ) -> dict[Attraction, Ticket]:
-    pairs = [(a, ticket) for a in overseas for ticket in landings if a.states & landings[ticket]]
-    if not pairs:
-        return {}
-    with start_up:
-        import networkx as nx
-
-    # Whole numbers hash alike in every run, so the matching does not vary.
-    cards: list[Attraction | Ticket] = [*overseas, *landings]
-    number = {card.name: index for index, card in enumerate(cards)}
-    graph = nx.Graph((number[first.name], number[second.name]) for first, second in pairs)
-    matching = nx.bipartite.hopcroft_karp_matching(graph, {number[a.name] for a, _ in pairs})
-    return {a: ticket for a, ticket in pairs if matching.get(number[a.name]) == number[ticket.name]}
+    """A maximum bipartite matching, by breadth-first search for augmenting paths."""
+    ticket_for: dict[Attraction, Ticket] = {}
+    taken_by: dict[Ticket, Attraction] = {}
+    # A ticket that a failed search has seen is on no later augmenting path.
+    asked_by: dict[Ticket, Attraction] = {}
+    for newcomer in overseas:
+        queue, free = [newcomer], None
+        for card in queue:
+            fitting = [t for t in landings if t not in asked_by and card.states & landings[t]]
+            asked_by |= dict.fromkeys(fitting, card)
+            if free := next((ticket for ticket in fitting if ticket not in taken_by), None):
+                break
+            queue += [taken_by[ticket] for ticket in fitting]
+        if free:
+            while free:
+                card = taken_by[free] = asked_by[free]
+                ticket_for[card], free = free, ticket_for.get(card)
+            asked_by.clear()
+    return {card: ticket_for[card] for card in overseas if card in ticket_for}
 
 
 class _Tour:

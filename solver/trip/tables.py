@@ -1,22 +1,19 @@
 """The map and the tickets as arrays. A set of spaces is a word with a bit for each."""
 
 from collections.abc import Iterable
-from dataclasses import replace
-from functools import cache, lru_cache
+from functools import lru_cache
 
 import numpy as np
 
-from tabletop.puzzles.snapshots.components.board import SPACES, distances
+from tabletop.puzzles.snapshots.components.board import SPACES
 from tabletop.puzzles.snapshots.components.cards import Ticket
 from tabletop.solver.runtime.arrays import Flags, Words
+from tabletop.solver.trip.roads import INDEX, roads, word_of
 
-INDEX = {space: index for index, space in enumerate(SPACES)}
+__all__ = ["INDEX", "NO_ROAD", "drives", "flags_of", "joined", "links", "word_of", "words_of"]
+
 NO_ROAD = 99
-"""The drives to or from Hawaii."""
-
-
-def word_of(spaces: Iterable[str]) -> int:
-    return sum(1 << INDEX[space] for space in spaces)
+"""The drives between spaces that no road joins."""
 
 
 def words_of(flags: Flags) -> Words:
@@ -31,21 +28,26 @@ def flags_of(spaces: Iterable[str]) -> Flags:
     return flags
 
 
-@cache
-def drives(four_corners: bool) -> Words:
+@lru_cache(maxsize=64)
+def drives(four_corners: bool, avoid: frozenset[str] = frozenset()) -> Words:
     """The fewest drives between each pair of spaces."""
-    rows = [distances(origin, four_corners) for origin in SPACES]
-    return np.array([[row.get(space, NO_ROAD) for space in SPACES] for row in rows], np.int64)
+    touching = _flags(roads(four_corners, avoid).touching).astype(np.float32)
+    fewest = np.full(touching.shape, NO_ROAD, np.int64)
+    fresh, count = np.eye(len(SPACES), dtype=np.bool_), 0
+    while fresh.any():
+        fewest[fresh] = count
+        fresh, count = (fresh @ touching > 0) & (fewest == NO_ROAD), count + 1
+    return fewest
 
 
-def links(ticket: Ticket, four_corners: bool) -> Flags:
+def links(ticket: Ticket, four_corners: bool, avoid: frozenset[str] = frozenset()) -> Flags:
     """Whether the ticket goes from each space (a row) to each other."""
-    return _links(replace(ticket, name=""), four_corners)
+    return _flags(roads(four_corners, avoid).links(ticket))
 
 
-@lru_cache(maxsize=4096)
-def _links(ticket: Ticket, four_corners: bool) -> Flags:
-    return np.array([flags_of(ticket.destinations(origin, four_corners)) for origin in SPACES])
+def _flags(words: tuple[int, ...]) -> Flags:
+    flags: Flags = np.array(words, np.int64)[:, None] >> np.arange(len(SPACES)) & 1 == 1
+    return flags
 
 
 def joined(first: Words, second: Words) -> Words:

@@ -1,36 +1,39 @@
-"""The problem that the planner solves, and its answer."""
+"""The problem that the planner solves."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from tabletop.puzzles.errors import IllegalMoveError, InputError
+from msgspec import structs
+
+from tabletop.puzzles.errors import InputError
+from tabletop.puzzles.pictures.drawable import Drawable
 from tabletop.puzzles.records import Record
-from tabletop.puzzles.snapshots.components.board import parse_space
+from tabletop.puzzles.snapshots.components.board import NAMES, parse_space, parse_spaces
 from tabletop.puzzles.snapshots.components.card_lines import card_line, parse_cards
-from tabletop.puzzles.snapshots.components.cards import Attraction, Card, Ticket
-from tabletop.puzzles.snapshots.rules.moves import (
-    GAME,
-    Move,
-    Options,
-    Setup,
-    describe_move,
-    ends_at,
-)
-from tabletop.puzzles.snapshots.rules.state import TripState
-from tabletop.puzzles.snapshots.rules.view import is_stranded
-from tabletop.solver.result import EngineError
+from tabletop.puzzles.snapshots.components.cards import Attraction, Card, Ticket, label
+from tabletop.puzzles.snapshots.rules.conditions import Conditions
+from tabletop.puzzles.snapshots.rules.moves import GAME, Move, Options, Setup
+from tabletop.puzzles.words import counted
 
 _PLAYER = "Traveler"
 
 
-@dataclass(frozen=True)
-class Trip:
+@dataclass(frozen=True, repr=False)
+class Trip(Drawable):
     """A solo game whose cards are known, top first. Make one with `route` or `plan`."""
 
     start: str
     cards: tuple[Card, ...]
     options: Options
+    conditions: Conditions = field(default=Conditions())
+
+    def __post_init__(self) -> None:
+        asked = self.conditions
+        if self.start in asked.avoid:
+            raise InputError(f"the trip starts in {NAMES[self.start]}, so it cannot avoid it")
+        if (asked.end or asked.returns or asked.in_order) and not self.is_route:
+            raise InputError("only a route can be given an end or an order")
 
     @classmethod
     def route(
@@ -40,14 +43,29 @@ class Trip:
         *,
         need: int | None = None,
         four_corners: bool = False,
+        avoid: str | Iterable[str] = (),
+        end: str | Iterable[str] = (),
+        returns: bool = False,
+        in_order: bool = False,
+        within: int | None = None,
     ) -> "Trip":
-        """Every card is at hand from the start. By default, every attraction must be played."""
+        """Every card is at hand from the start. By default, every attraction must be played.
+
+        The arguments from `avoid` on are `Conditions`, with states by code or name.
+        """
         hand = _as_recorded(cards)
         attractions = sum(isinstance(card, Attraction) for card in hand)
         if not attractions:
             raise InputError("a route needs at least one attraction to visit")
         options = Options(attractions if need is None else need, len(hand), four_corners)
-        return cls(parse_space(start), hand, options)
+        conditions = Conditions(
+            avoid=_spaces(avoid, "the states to avoid"),
+            end=_spaces(end, "the states to end in"),
+            returns=returns,
+            in_order=in_order,
+            within=within,
+        )
+        return cls(parse_space(start), hand, options, conditions)
 
     @classmethod
     def plan(
@@ -58,9 +76,13 @@ class Trip:
         need: int = 7,
         hand_size: int = 6,
         four_corners: bool = False,
+        avoid: str | Iterable[str] = (),
+        within: int | None = None,
     ) -> "Trip":
         """The cards are drawn in order, as the hand has room for them."""
-        return cls(parse_space(start), _as_recorded(deck), Options(need, hand_size, four_corners))
+        options = Options(need, hand_size, four_corners)
+        conditions = Conditions(avoid=_spaces(avoid, "the states to avoid"), within=within)
+        return cls(parse_space(start), _as_recorded(deck), options, conditions)
 
     @property
     def is_route(self) -> bool:
@@ -84,53 +106,32 @@ class Trip:
         setup = Setup(self.start, tuple(map(card_line, self.cards)))
         return Record(GAME, (_PLAYER,), setup, self.options, tuple(moves))
 
+    def to_svg(self, *, tagged: bool = False) -> str:
+        """The start, the first hand and the conditions. `tagged` adds `data-state` codes."""
+        from tabletop.puzzles.snapshots.pictures.trips import trip_drawing
 
-@dataclass(frozen=True)
-class Itinerary:
-    """A move for each turn of a trip."""
+        hand = self.cards[: self.options.hand_size]
+        return trip_drawing(
+            f"{counted(self.options.need, 'attraction')} from {NAMES[self.start]}",
+            [label(card) for card in hand],
+            start=self.start,
+            sights={s for card in hand if isinstance(card, Attraction) for s in card.states},
+            conditions=self.conditions,
+            tagged=tagged,
+        )
 
-    trip: Trip
-    steps: tuple[Move, ...]
+    def __repr__(self) -> str:
+        goal = f"{self.options.need} of {counted(len(self.attractions), 'attraction')}"
+        parts = [goal, counted(len(self.tickets), "ticket"), *self.conditions.in_words().values()]
+        return (
+            f"<Trip {'route' if self.is_route else 'plan'} from {self.start}: {', '.join(parts)}>"
+        )
 
-    @property
-    def turns(self) -> int:
-        return len(self.steps)
 
-    @property
-    def tickets_used(self) -> int:
-        return sum(bool(step.ticket) for step in self.steps)
-
-    @property
-    def record(self) -> Record:
-        """The game, for the referee."""
-        return self.trip.record(self.steps)
-
-    @property
-    def spaces(self) -> tuple[str, ...]:
-        """The start, then where each turn ends."""
-        spaces = [self.trip.start]
-        for step in self.steps:
-            spaces.append(ends_at(step, spaces[-1], self.trip.by_name))
-        return tuple(spaces)
-
-    @cached_property
-    def last_hand(self) -> tuple[Card, ...]:
-        """The cards held at the end."""
-        state = self.record.replay()
-        assert isinstance(state, TripState)
-        return state.travelers[0].hand
-
-    @property
-    def stranded(self) -> bool:
-        """Whether it ends in Hawaii with no one-way ticket out in hand."""
-        return is_stranded(self.spaces[-1], self.last_hand)
-
-    def in_words(self) -> list[str]:
-        """A line for each turn."""
-        return [
-            describe_move(step, space, self.trip.by_name)
-            for step, space in zip(self.steps, self.spaces, strict=False)
-        ]
+def needing(trip: Trip, need: int) -> Trip:
+    """The trip that plays exactly that many attractions, in any number of turns."""
+    options = structs.replace(trip.options, need=need)
+    return replace(trip, options=options, conditions=replace(trip.conditions, within=None))
 
 
 def _as_recorded(cards: Iterable[Card]) -> tuple[Card, ...]:
@@ -138,17 +139,8 @@ def _as_recorded(cards: Iterable[Card]) -> tuple[Card, ...]:
     return parse_cards(map(card_line, cards))
 
 
-def cost(itinerary: Itinerary) -> tuple[int, int]:
-    """What is minimized."""
-    return itinerary.turns, itinerary.tickets_used
-
-
-def refereed(itinerary: Itinerary) -> Itinerary:
-    """The itinerary, once the referee has seen it win."""
+def _spaces(given: str | Iterable[str], place: str) -> frozenset[str]:
     try:
-        outcome = itinerary.record.replay().outcome
-    except IllegalMoveError as error:
-        raise EngineError(f"the referee rejects an itinerary: {error}") from error
-    if outcome is None or not outcome.winners:
-        raise EngineError("an itinerary ends before enough attractions are played")
-    return itinerary
+        return parse_spaces(given or ())
+    except InputError as error:
+        raise error.within("", place) from None

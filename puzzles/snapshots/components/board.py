@@ -34,7 +34,16 @@ def spelling(text: str) -> str:
     return re.sub(r"[\s._-]", "", as_typed(text)).casefold()
 
 
-_SPELLINGS = {spelling(word): space for space in SPACES for word in (space, NAMES[space])} | {
+_SHORT_FORMS = {"North": ("N", "No"), "South": ("S", "So"), "West": ("W",)}
+
+
+def _written_as(space: str) -> list[str]:
+    """Its code, its name, and forms such as "N. Dakota"."""
+    first, _, rest = NAMES[space].partition(" ")
+    return [space, NAMES[space], *(short + rest for short in _SHORT_FORMS.get(first, ()))]
+
+
+_SPELLINGS = {spelling(word): space for space in SPACES for word in _written_as(space)} | {
     "akwa": ALASKA_ROAD
 }
 
@@ -50,6 +59,23 @@ def parse_space(text: str) -> str:
     if space is None:
         raise InputError(unknown_space(text))
     return space
+
+
+def parse_spaces(given: str | Iterable[str]) -> frozenset[str]:
+    """The spaces in texts such as `NV, New Mexico` and `nv nm`."""
+    spaces = set()
+    for text in [given] if isinstance(given, str) else given:
+        parts = [part.split() for part in re.split(r"[,;/&]|\band\b", as_typed(text))]
+        if not any(parts):
+            raise InputError("a state is missing; give one or more, as in 'NV,AZ'")
+        for words in parts:
+            while words:
+                pair = " ".join(words[:2])
+                whole = not find_space(words[0]) or spelling(pair) == "washingtondc"
+                length = 2 if whole else 1
+                spaces.add(parse_space(" ".join(words[:length])))
+                del words[:length]
+    return frozenset(spaces)
 
 
 def unknown_space(text: str) -> str:

@@ -20,6 +20,8 @@ from tabletop.puzzles.snapshots.components.cards import Ticket
 INK = "#1f2937"
 GOLD = "#fde68a"
 GREEN = "#bbf7d0"
+RED = "#f5b5b5"
+BLUE = "#1d4ed8"
 
 _LAND = "#eeeae2"
 _WIDTH, _MAP_BOTTOM = 1080, 665
@@ -46,9 +48,19 @@ _OFFSHORE = {"MA": (48, -6), "RI": (26, 24), "CT": (20, 36), "NJ": (32, 12), "DE
 
 
 class MapDrawing:
-    """Add travel and stops in any order; stops stay on top."""
+    """Add travel and stops in any order; stops stay on top.
 
-    def __init__(self, title: str, fills: Mapping[str, str], captions: Sequence[str] = ()) -> None:
+    With `tagged`, each space's shape has its code in `data-state`, and takes the clicks over it.
+    """
+
+    def __init__(
+        self,
+        title: str,
+        fills: Mapping[str, str],
+        captions: Sequence[str] = (),
+        *,
+        tagged: bool = False,
+    ) -> None:
         all_short = all(len(text) <= _LONGEST_CAPTION // 2 for text in captions)
         columns = 2 if len(captions) > (6 if all_short else _MOST_ROWS) else 1
         shown = [_cut(text, _LONGEST_CAPTION // columns) for text in captions[:_MOST_CAPTIONS]]
@@ -57,10 +69,11 @@ class MapDrawing:
         rows = math.ceil(len(shown) / columns)
         self.svg = Svg(_WIDTH, _MAP_BOTTOM + 50 + _ROW * rows, title, font_size=13, fill=INK)
         self.svg.add("text", _cut(title, _LONGEST_TITLE), x=24, y=32, font_size=19)
-        self._draw_land(fills)
-        self._lines = self.svg.add("g", fill="none", stroke_linecap="round")
-        self._draw_codes()
-        self._stops = self.svg.add("g", font_size=11, font_weight="bold", text_anchor="middle")
+        self._draw_land(fills, tagged)
+        above = self.svg.add("g", pointer_events="none") if tagged else self.svg
+        self._lines = above.add("g", fill="none", stroke_linecap="round")
+        self._draw_codes(above)
+        self._stops = above.add("g", font_size=11, font_weight="bold", text_anchor="middle")
         self._key_end = 24.0
         self._keyed: set[str] = set()
         for index, caption in enumerate(shown):
@@ -111,6 +124,21 @@ class MapDrawing:
         self._stops.add("rect", **box, rx=9, fill=fill, stroke=color, stroke_width=1.5)
         self._stops.add("text", text, x=x, y=y + 4, fill="white" if solid else color)
 
+    def cross_out(self, space: str) -> None:
+        """A cross on a space that is avoided, which shows without color too."""
+        x, y = _center(space)
+        cross = f"M{points([(x - 5, y - 5)])} l10,10 m0,-10 l-10,10"
+        self._lines.add("path", d=cross, stroke="#991b1b", stroke_width=2.4)
+        self.explain(RED, "avoided")
+
+    def ring(self, space: str) -> None:
+        """A ring round a space in which the trip may end."""
+        style: dict[str, Attribute] = {"fill": "none", "stroke": BLUE, "stroke_width": 2.4}
+        x, y = _center(space)
+        self._lines.add("circle", cx=x, cy=y - 3, r=22, **style)
+        if key := self._key("end"):
+            self._lines.add("circle", cx=key[0] + 28, cy=key[1], r=8, **style)
+
     def explain(self, fill: str, meaning: str) -> None:
         """Add a color to the key."""
         if key := self._key(meaning):
@@ -126,20 +154,23 @@ class MapDrawing:
         self._key_end += 70 + 7 * len(meaning)
         return x, y
 
-    def _draw_land(self, fills: Mapping[str, str]) -> None:
+    def _draw_land(self, fills: Mapping[str, str], tagged: bool) -> None:
+        def look(space: str) -> dict[str, Attribute]:
+            return {"fill": fills.get(space, _LAND), **({"data_state": space} if tagged else {})}
+
         land = self.svg.add("g", stroke="#a8a29e", stroke_width=0.8, stroke_linejoin="round")
         for state, shape in _outlines().items():
             rings = "".join(f"M{points(map(_placed, ring))}Z" for ring in shape["rings"])
-            land.add("path", d=rings, fill=fills.get(state, _LAND)).add("title", NAMES[state])
+            land.add("path", d=rings, **look(state)).add("title", NAMES[state])
         for state in ("WA", "AK"):
             curve = _curve(state, ALASKA_ROAD, 0)
             path = f"M{points(curve[:1])} Q{points(curve[1:])}"
             land.add("path", d=path, fill="none", stroke_dasharray="3 3")
         x, y = _center(ALASKA_ROAD)
-        land.add("circle", cx=x, cy=y, r=25, fill=fills.get(ALASKA_ROAD, _LAND))
+        land.add("circle", cx=x, cy=y, r=25, **look(ALASKA_ROAD))
 
-    def _draw_codes(self) -> None:
-        codes: Node = self.svg.add("g", font_size=10, fill="#57534e", text_anchor="middle")
+    def _draw_codes(self, layer: Node) -> None:
+        codes = layer.add("g", font_size=10, fill="#57534e", text_anchor="middle")
         for space in SPACES:
             x, y = _center(space)
             across, down = _OFFSHORE.get(space, (0, -12))

@@ -1,39 +1,136 @@
-"""CP-SAT as an engine of `solve`."""
+"""CP-SAT as an engine of `solve`. It chooses a model and a horizon with no help from the search."""
 
-from tabletop.solver.result import EngineError, ModelTooLargeError, Status
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import TypeVar
+
+from tabletop.solver.modeling.model import ENGINE
+from tabletop.solver.result import ModelTooLargeError, Result, Status
 from tabletop.solver.runtime.budget import Budget
-from tabletop.solver.trip.best_so_far import BestSoFar
+from tabletop.solver.trip.itinerary import Itinerary
 from tabletop.solver.trip.model.base import TripModel
-from tabletop.solver.trip.model.route_model import RouteModel
-from tabletop.solver.trip.model.turn_model import TurnModel
-from tabletop.solver.trip.trip import Trip, cost
+from tabletop.solver.trip.model.leg_model import LegModel
+from tabletop.solver.trip.model.region_model import RegionModel
+from tabletop.solver.trip.model.turn_model import MOST_TURNS, TurnModel
+from tabletop.solver.trip.trip import Trip
+
+_SPARE_TURNS = 5
+_MOST_ARCS_BEFORE_TURNS = 6_000
+_MOST_ATTRACTIONS_FOR_TURNS = 10
+
+_Turns = TypeVar("_Turns", bound=TurnModel)
 
 
-def improve(trip: Trip, progress: BestSoFar, budget: Budget) -> None:
-    """Find and prove the best itinerary. The one in `progress` sets the horizon."""
-    assert progress.best is not None
+def best(trip: Trip, budget: Budget, any_one: bool = False) -> Result[Itinerary]:
+    """The best itinerary; or with `any_one`, the first that is found."""
+    if budget.exhausted:
+        return _unknown(trip, budget, trip.options.need)
     budget.report("building the CP-SAT model")
-    model = _model_of(trip, progress.best.turns, budget)
-    model.model.add_linear_constraint(model.turns, progress.bound, progress.best.turns)
-    result = model._solve_within(budget)
-    if result.answer is None:
-        if result.status is Status.IMPOSSIBLE or result.bound is not None:
-            raise EngineError("CP-SAT finds no itinerary where one is known")
-        return
-    if result.status is Status.OPTIMAL and cost(result.answer) > cost(progress.best):
-        raise EngineError("CP-SAT's optimum is worse than a known itinerary")
-    progress.offer(result.answer, "cpsat")
-    progress.raise_bound(result.bound or 0)
-    if result.status is Status.OPTIMAL:
-        progress.prove("cpsat")
+    if circuit := _circuit_for(trip, every_sequence=False):
+        return _solved(circuit, budget, any_one)
+    return _by_turns(trip, budget, any_one)
 
 
-def _model_of(trip: Trip, horizon: int, budget: Budget) -> TripModel:
-    """Many tickets overwhelm the circuit but not the turns, though the search beats both."""
+def best_between(trip: Trip, fewest: int, most: int, budget: Budget) -> Result[Itinerary]:
+    """The best route of that many turns, for `auto`, whose search has found those limits."""
+    budget.report("building the CP-SAT model")
+    model = LegModel(trip)
+    model.model.add_linear_constraint(model.turns, fewest, most)
+    return _solved(model, budget)
+
+
+def ranked(first: Itinerary, count: int, budget: Budget) -> tuple[list[Itinerary], bool]:
+    """Up to `count` itineraries from the best one on, and whether none is missing."""
+    found, circuit = [first], _circuit_for(first.trip, every_sequence=True)
+    while len(found) < count:
+        if circuit:
+            circuit._forbid_sequence(found[-1].visits)
+            result = _solved(circuit, budget.aside())
+        else:
+            result = _by_turns(first.trip, budget.aside(), earlier=found)
+        if result.answer is None or result.status is not Status.OPTIMAL:
+            return found, result.status is Status.IMPOSSIBLE
+        found.append(result.answer)
+    return found, True
+
+
+def model_holding(trip: Trip, answer: Itinerary | None) -> TripModel:
+    """The model whose optimum is the best trip, or that has no solution when there is none."""
+    if circuit := _circuit_for(trip, every_sequence=False):
+        return circuit
+    if trip.conditions.within is not None:
+        return TurnModel(trip, max(1, min(trip.conditions.within, MOST_TURNS)))
+    return TurnModel(trip, answer.turns) if answer else RegionModel(trip)
+
+
+def _circuit_for(trip: Trip, *, every_sequence: bool) -> LegModel | None:
+    """Tickets multiply the circuit's arcs but not the turns, so a short trip may do without it."""
     if trip.is_route:
-        try:
-            return RouteModel(trip)
-        except ModelTooLargeError:
-            if budget.settings.engine != "cpsat":
-                raise
-    return TurnModel(trip, horizon)
+        with suppress(ModelTooLargeError):
+            model = LegModel(trip, every_sequence=every_sequence)
+            short = min(trip.options.need, len(trip.attractions)) <= _MOST_ATTRACTIONS_FOR_TURNS
+            return None if short and len(model._arcs) > _MOST_ARCS_BEFORE_TURNS else model
+    return None
+
+
+def _by_turns(
+    trip: Trip, budget: Budget, any_one: bool = False, earlier: Sequence[Itinerary] = ()
+) -> Result[Itinerary]:
+    """Ever longer horizons, until one holds the best trip whose sequence is not an earlier one."""
+    within, need = trip.conditions.within, trip.options.need
+    if within is None:
+        fewest = earlier[-1].turns if earlier else need
+        horizon = min(fewest + _SPARE_TURNS, max(fewest, MOST_TURNS))
+    else:
+        fewest, horizon = 1, max(1, min(within, MOST_TURNS, 3 * need + _SPARE_TURNS))
+    known_to_fit, best_yet = 0, None
+    while True:
+        model = _without(earlier, TurnModel(trip, horizon))
+        model.model.add(model.turns >= fewest)
+        result = _solved(model, budget, any_one)
+        if result.status in (Status.OPTIMAL, Status.SOLVED, Status.IMPOSSIBLE):
+            return result
+        if not model._was_settled:
+            return result if result.answer else best_yet or _unknown(trip, budget, fewest)
+        # Only the horizon is in the way, unless no trip of any length does better.
+        wanted = need if within is None else 1 + (result.answer.attractions if result.answer else 0)
+        if wanted > known_to_fit and _has_trip(trip, wanted, earlier, budget) is False:
+            if result.answer is None:
+                return budget.result(Status.IMPOSSIBLE, None, ENGINE)
+            return budget.result(Status.OPTIMAL, result.answer, ENGINE, bound=result.answer.turns)
+        known_to_fit, best_yet = wanted, result if result.answer else None
+        fewest = fewest if result.answer else horizon + 1
+        longer = horizon + max(_SPARE_TURNS, horizon // 2)
+        horizon = min(longer, within or longer, max(MOST_TURNS, horizon + 1))
+
+
+def _has_trip(trip: Trip, fewest: int, earlier: Sequence[Itinerary], budget: Budget) -> bool | None:
+    """Whether a new sequence of at least that many attractions can be played, given the time."""
+    if trip.conditions.within is not None:
+        trip = replace(trip, conditions=replace(trip.conditions, within=MOST_TURNS))
+    model = _without(earlier, RegionModel(trip))
+    model.model.add(sum(model.played.values()) >= fewest)
+    return model.has_trip(budget)
+
+
+def _without(earlier: Sequence[Itinerary], model: _Turns) -> _Turns:
+    for other in earlier:
+        model._forbid_sequence(other.visits)
+    return model
+
+
+def _solved(model: TripModel, budget: Budget, any_one: bool = False) -> Result[Itinerary]:
+    if any_one:
+        model.model.clear_objective()
+    result, _ = model._solve_within(model.model, budget)
+    if result.status is Status.UNKNOWN and not model._had_no_solution:
+        return replace(result, reason=f"{result.reason} before an itinerary was found")
+    return result
+
+
+def _unknown(trip: Trip, budget: Budget, fewest: int) -> Result[Itinerary]:
+    why = budget.why_unfinished if budget.exhausted else "CP-SAT met a limit in its parameters"
+    bound = fewest if trip.conditions.within is None else None
+    reason = f"{why} before an itinerary was found"
+    return budget.result(Status.UNKNOWN, None, ENGINE, bound=bound, reason=reason)

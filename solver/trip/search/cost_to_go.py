@@ -1,4 +1,4 @@
-"""A strong bound for routes: the exact cost to go if tickets were unlimited but had a price.
+"""A Lagrangian bound for routes: the exact cost to go if tickets were unlimited but had a price.
 
 A real route pays for each of its tickets at most once, so that cost, less the prices of the tickets
 still in hand, never exceeds its turns. Any prices give a bound; good ones make it tight.
@@ -13,15 +13,13 @@ from tabletop.puzzles.snapshots.components.board import SPACES
 from tabletop.puzzles.snapshots.components.cards import Attraction
 from tabletop.solver.runtime.arrays import Words
 from tabletop.solver.runtime.budget import Budget
+from tabletop.solver.trip.roads import INDEX, ends_of, members, word_of
 from tabletop.solver.trip.search.cost_to_go_kernel import LANES, NEVER, Costs, fill_rows
 from tabletop.solver.trip.search.encoding import Encoding, gaps_between
 from tabletop.solver.trip.search.kernel import UNIT
-from tabletop.solver.trip.search.one_pass import UnfinishedError
-from tabletop.solver.trip.tables import INDEX, NO_ROAD, drives, flags_of, links, word_of
+from tabletop.solver.trip.search.steps import UnfinishedError
+from tabletop.solver.trip.tables import NO_ROAD, drives, flags_of, links
 from tabletop.solver.trip.trip import Trip
-
-MOST_ATTRACTIONS = 21
-"""The table takes 128 bytes for each set of attractions."""
 
 _SAMPLE = 13
 _ROUNDS = 24
@@ -55,7 +53,7 @@ def _good_prices(trip: Trip, budget: Budget) -> Words:
 
 def _spread_out(trip: Trip) -> list[Attraction]:
     """The attractions, thinned out where they lie closest together."""
-    gaps = gaps_between(trip.attractions, trip.options.four_corners)
+    gaps = gaps_between(trip.attractions, trip)
     kept = list(range(len(gaps)))
     while len(kept) > _SAMPLE:
         kept.pop(int(np.sort(gaps[np.ix_(kept, kept)])[:, :3].dot([4, 2, 1]).argmin()))
@@ -74,20 +72,23 @@ class _PricedRoute:
         budget: Budget,
     ) -> None:
         self._trip, self._need, self._prices = trip, need, prices
+        self._map = trip.options.four_corners, trip.conditions.avoid
         self._kinds = list({ticket.text: ticket for ticket in trip.tickets}.values())
         self._states = np.array([flags_of(card.states) for card in attractions])
         self._legs, self._leg_tickets = self._cheapest_legs()
         self._arrivals = self._legs.clip(UNIT)
+        self._ends = members(ends_of(trip))
         self._outings, self._outing_tickets = self._cheapest_outings()
         self.table: Costs = np.empty((1 << len(attractions), LANES), np.int16)
         words = np.array([word_of(card.states) for card in attractions], np.int64)
         outings = self._outings if (self._outings < NEVER).any() else self._outings[:0]
         outings = np.vstack([outings, np.zeros(len(SPACES), np.int64)])
         rows = _padded(self._legs.T), _padded(self._arrivals.T), _padded(outings)
+        finish = _padded(self._legs[:, self._ends].min(axis=1, initial=NEVER)[None])[0]
         for last in range(len(self.table), 0, -_ROWS_A_SLICE):
             if budget.exhausted:
                 raise UnfinishedError(budget.why_unfinished)
-            fill_rows(self.table, words, *rows, need, max(0, last - _ROWS_A_SLICE), last)
+            fill_rows(self.table, words, *rows, finish, need, max(0, last - _ROWS_A_SLICE), last)
         budget.spend(len(self.table))
 
     def tickets_bought(self) -> Words:
@@ -103,16 +104,18 @@ class _PricedRoute:
             bought += self._leg_tickets[space, end]
             bought[self._outing_tickets[left[choice], end]] += comes_back
             played, space = played | 1 << left[choice], end
+        end = min(self._ends, key=self._legs[space].__getitem__, default=space)
+        bought += self._leg_tickets[space, end]
         return bought
 
     def _cheapest_legs(self) -> tuple[Words, Words]:
         """Between each pair of spaces, the least cost and the tickets that it takes."""
-        corners = self._trip.options.four_corners
-        legs = np.where(drives(corners) < NO_ROAD, UNIT * drives(corners), NEVER)
+        by_car = drives(*self._map)
+        legs = np.where(by_car < NO_ROAD, UNIT * by_car, NEVER)
         tickets = np.zeros((*legs.shape, len(self._kinds)), np.int64)
         for kind, ticket in enumerate(self._kinds):
             if not ticket.round_trip:
-                better = links(ticket, corners) & (UNIT + self._prices[kind] < legs)
+                better = links(ticket, *self._map) & (UNIT + self._prices[kind] < legs)
                 legs[better] = UNIT + self._prices[kind]
                 tickets[better] = np.arange(len(self._kinds)) == kind
         for via in range(len(legs)):
@@ -127,7 +130,7 @@ class _PricedRoute:
         kinds = np.zeros_like(outings)
         for kind, ticket in enumerate(self._kinds):
             if ticket.round_trip:
-                serves = self._states @ links(ticket, self._trip.options.four_corners).T
+                serves = self._states @ links(ticket, *self._map).T
                 better = serves & (UNIT + self._prices[kind] < outings)
                 outings[better], kinds[better] = UNIT + self._prices[kind], kind
         return outings, kinds

@@ -1,4 +1,4 @@
-"""The dynamic program behind the table of costs to go."""
+"""The Held-Karp dynamic program behind the table of costs to go."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,6 +20,7 @@ def fill_rows(
     legs: Costs,
     arrivals: Costs,
     outings: Costs,
+    finish: Costs,
     need: int,
     first: int,
     last: int,
@@ -28,13 +29,14 @@ def fill_rows(
 
     `legs[q]` is the cost from each space to q, and `arrivals[q]` that of also playing a card
     there. `outings[a]` is that of a round trip to attraction a; its spare last row is scratch.
+    `finish` is the cost from each space to the trip's end.
     """
     by_round_trip = outings[len(outings) - 1]
     for played in range(last - 1, first - 1, -1):
         row = table[played]
         finished = popcount(played) >= need
         for lane in range(LANES):
-            row[lane] = 0 if finished else NEVER
+            row[lane] = finish[lane] if finished else NEVER
             by_round_trip[lane] = NEVER
         left = 0 if finished else ~played & (len(table) - 1)
         while left:

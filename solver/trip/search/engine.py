@@ -1,69 +1,136 @@
-"""Ever wider sweeps, until one proves its answer."""
+"""The search as an engine of `solve`. It loads numpy and the kernels only for a larger trip."""
 
-from functools import cache
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
 
-from tabletop.puzzles.snapshots.components.card_lines import parse_cards
+from tabletop.puzzles.words import counted
+from tabletop.solver.result import Result, Status
 from tabletop.solver.runtime.budget import Budget
-from tabletop.solver.settings import Settings
-from tabletop.solver.trip.best_so_far import BestSoFar
-from tabletop.solver.trip.search.cost_to_go import MOST_ATTRACTIONS, with_table
-from tabletop.solver.trip.search.encoding import Encoding
-from tabletop.solver.trip.search.one_pass import TripPass, UnfinishedError
-from tabletop.solver.trip.trip import Trip
+from tabletop.solver.runtime.clock import start_up
+from tabletop.solver.trip.best_so_far import NO_LIMIT, BestSoFar
+from tabletop.solver.trip.itinerary import Itinerary
+from tabletop.solver.trip.reach import nearest_first, reach_of
+from tabletop.solver.trip.search.plain import PlainPass, is_small
+from tabletop.solver.trip.search.regions import RegionSearch
+from tabletop.solver.trip.search.steps import Order, UnfinishedError
+from tabletop.solver.trip.trip import Trip, needing
 
-_FIRST_WIDTH = 32
-_FIRST_MOVES = 4_000
-_GROWTH = 6
-_WORK_BEFORE_A_TABLE = 150_000
+if TYPE_CHECKING:
+    from tabletop.solver.trip.search.beam import BeamSearch
 
 
-def search(
-    trip: Trip,
-    progress: BestSoFar,
-    budget: Budget,
-    *,
-    work: int | None = None,
-    any_one: bool = False,
-) -> None:
-    """Improve `progress` until it is proved or the budget ends.
+class TripSearch:
+    """The search for a trip that plays a fixed number of attractions."""
 
-    It also ends after the first sweep past `work`, and with `any_one` once there is an itinerary.
-    """
-    encoding, width = Encoding(trip), _first_width(trip)
-    wants_table = fits_a_table(trip)
-    try:
-        while not progress.proved and (work is None or budget.work < work):
-            if any_one and progress.best is not None:
-                return
-            budget.report(progress.summary())
-            if wants_table and budget.work > _WORK_BEFORE_A_TABLE:
-                encoding, width, wants_table = with_table(trip, budget), _FIRST_WIDTH**2, False
-            sweep = TripPass(encoding, width, progress.best, budget)
-            progress.offer(sweep.run(), "search")
-            if sweep.dropped_bound is None:
-                progress.prove("search")
+    def __init__(self, trip: Trip) -> None:
+        self.trip = trip
+
+    def improve(
+        self,
+        progress: BestSoFar,
+        budget: Budget,
+        *,
+        earliest: tuple[int, ...] = (),
+        work: int | None = None,
+        any_one: bool = False,
+    ) -> None:
+        """Improve `progress` until it is proved or the budget ends.
+
+        It also ends after the first pass past `work`, and with `any_one` once there is an answer.
+        """
+        if progress.proved or (any_one and progress.best):
+            return
+        order = Order(self.trip, earliest)
+        try:
+            if is_small(self.trip):
+                progress.offer(PlainPass(order, progress.to_beat, budget).run())
+                progress.prove()
             else:
-                progress.raise_bound(sweep.dropped_bound)
-            width *= _GROWTH
-    except UnfinishedError as error:
-        progress.obstacle = str(error)
-    except MemoryError:
-        progress.obstacle = "the search ran out of memory"
+                self._beam.run(order, progress, budget, work, any_one)
+        except UnfinishedError as error:
+            progress.obstacle = str(error)
+        except MemoryError:
+            progress.obstacle = "the search ran out of memory"
+
+    @cached_property
+    def _beam(self) -> "BeamSearch":
+        with start_up:
+            from tabletop.solver.trip.search.beam import BeamSearch
+        return BeamSearch(self.trip)
 
 
-def _first_width(trip: Trip) -> int:
-    """Narrower for a large hand, whose many moves would put off the first answer."""
-    moves = len(trip.attractions) * (len(trip.tickets) + 1) if trip.is_route else 1
-    return max(1, min(_FIRST_WIDTH, _FIRST_MOVES // moves))
+Finisher = Callable[[TripSearch, BestSoFar, Budget], None]
+"""What takes a search from its first itinerary to a proof."""
 
 
-@cache
-def warm_up(four_corners: bool) -> None:
-    """Load the kernels and the map's tables, which is start-up rather than search."""
-    cards = parse_cards(["attraction ME", "attraction VT", "train 2"])
-    encoding = Encoding(Trip.route("NY", cards, four_corners=four_corners))
-    TripPass(encoding, 1, None, Budget(Settings(time_limit=None))).run()
+def best(
+    trip: Trip, budget: Budget, any_one: bool = False, finish: Finisher = TripSearch.improve
+) -> Result[Itinerary]:
+    """The best itinerary; or with `any_one`, the first that is found."""
+    if trip.conditions.within is not None:
+        return _most_within(trip, budget, any_one, finish)
+    search, progress = TripSearch(trip), first_look(trip)
+    if any_one:
+        search.improve(progress, budget, any_one=True)
+    else:
+        finish(search, progress, budget)
+    return progress.result(budget)
 
 
-def fits_a_table(trip: Trip) -> bool:
-    return trip.is_route and len(trip.attractions) <= MOST_ATTRACTIONS
+def limit_of(trip: Trip) -> tuple[int, int]:
+    """The least cost that is too much for the trip's conditions."""
+    within = trip.conditions.within
+    return (NO_LIMIT, NO_LIMIT) if within is None else (min(within + 1, NO_LIMIT), 0)
+
+
+def first_look(trip: Trip, limit: tuple[int, int] = (NO_LIMIT, NO_LIMIT)) -> BestSoFar:
+    """What is known at once: a route's first itinerary, or that too little can be reached."""
+    progress, reach = BestSoFar(trip.options.need, limit), reach_of(trip)
+    if reach.playable < trip.options.need or (trip.options.need, 0) >= limit:
+        progress.prove()
+    elif trip.is_route and trip.conditions.in_words():
+        RegionSearch(trip).run(progress)
+    elif trip.is_route:
+        progress.offer(nearest_first(trip, reach))
+    return progress
+
+
+def _most_within(trip: Trip, budget: Budget, any_one: bool, finish: Finisher) -> Result[Itinerary]:
+    """Ask for more attractions until they do not fit in the turns; then shorten the last trip.
+
+    A trip with one visit left out is still a trip, so no larger number fits either.
+    """
+    played, too_many, stride = 0, min(trip.options.need, len(trip.attractions)) + 1, 1
+    found: tuple[TripSearch, BestSoFar] | None = None
+    attempt = BestSoFar(1, proved=True)
+    while played + 1 < too_many and not (any_one and found):
+        search = TripSearch(needing(trip, min(played + stride, too_many - 1)))
+        need, attempt = search.trip.options.need, first_look(search.trip, limit_of(trip))
+        if attempt.best is None and stride > 1:
+            # Strides are for what is found at once. A hard question is left until it is the last.
+            stride = 1
+            continue
+        stride = 2 * stride if attempt.best else 1
+        search.improve(attempt, budget.aside(), any_one=True)
+        if attempt.best:
+            played, found, so_far = need, (search, attempt), Itinerary(trip, attempt.best.steps)
+            budget.report(
+                f"found {counted(need, 'attraction')} so far", best=partial(replace, so_far)
+            )
+        elif attempt.proved:
+            too_many = need
+        else:
+            break
+    if found is None:
+        return attempt.result(budget)
+    search, progress = found
+    if not any_one:
+        finish(search, progress, budget.aside())
+    assert progress.best is not None
+    result = replace(progress.result(budget), answer=Itinerary(trip, progress.best.steps))
+    if played + 1 == too_many:
+        return result
+    reason = f"{attempt.obstacle or budget.why_unfinished}; a trip of more attractions may exist"
+    return replace(result, status=Status.FEASIBLE, bound=None, reason=reason)

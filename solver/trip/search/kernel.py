@@ -1,4 +1,4 @@
-"""One turn of a sweep: expanding entries, and bounding what is left to do."""
+"""One turn of the beam search: expanding entries, and bounding what is left to do."""
 
 from typing import NamedTuple
 
@@ -20,7 +20,7 @@ SEEN, NEWEST, KEY = range(3)
 """A set's columns: every space reached with it, its newest entry, and its words of cards."""
 OWNER, SPOTS, SCORE = range(3)
 """An entry's columns: its set, its spaces, and its rank in a beam."""
-_STATES, _KIND, _TWIN = range(3)
+_STATES, _KIND, _TWIN, _EARLIEST = range(4)
 _MIXER = -0x61C8864680B583EB
 
 
@@ -28,7 +28,13 @@ class Problem(NamedTuple):
     need: int
     hand_size: int
     cards: Words
-    """For each card: an attraction's states, a ticket's kind, and the last card like it."""
+    """For each card: an attraction's states, a ticket's kind, the last card like it, and how many
+    attractions must be played before it."""
+    ends: int
+    """The spaces in which the trip may end."""
+    ordered: int
+    """How many of the first cards are attractions that must be played in order."""
+    longest_drive: int
     round_trip: Flags
     forth: Words
     """For each kind of ticket and origin, the destinations."""
@@ -96,7 +102,8 @@ def expand(
                 spots, cost = _within_table(problem, key, spots, limit)
                 if spots:
                     used = tickets - 1 - spare
-                    _offer(store, spots, (cost - loose) * TIES + used, to_play == 0, used)
+                    ends = problem.ends if to_play == 0 else 0
+                    _offer(store, spots, (cost - loose) * TIES + used, ends, used)
                 if visit >= 0:
                     _flip(key, hand[visit])
                 counters[WORK] += 1
@@ -121,7 +128,10 @@ def rate(
             in_hand += problem.cards[hand[index], _KIND] >= 0
         spots = store.entries[first, SPOTS]
         loose_ends, floor = 0, 0
-        if len(problem.gaps):
+        if left == 0:
+            # All that is left is the way to the end, which is bounded like a last attraction.
+            wanted, left, edges[0] = problem.ends, 1, 0
+        elif len(problem.gaps):
             in_hand = len(problem.cards) - len(problem.gaps) - spent
             loose_ends, floor = _spanning_tree(problem, store, spots, left)
         else:
@@ -133,7 +143,7 @@ def rate(
         if spare >= 0:
             reach = max(reach, _first_leg(edges, left, spare, turns, floor))
         ring, nearest = wanted | _spread(problem, wanted), FAR
-        for drives in range(1, 16):
+        for drives in range(1, problem.longest_drive + 1):
             if ring & spots:
                 nearest = min(nearest, drives)
             if drives == reach:
@@ -159,28 +169,39 @@ def index_sets(store: Store, first: int, last: int) -> None:
 
 @lean_helper
 def _unpack(problem: Problem, store: Store, entry: int) -> tuple[int, int, int]:
-    """Put an entry's set and hand in the scratch rows; of cards that are alike, only the first.
+    """Put an entry's set, and the cards that it may play next, in the scratch rows.
 
-    Returns the cards listed, the tickets spent and the attractions left to play.
+    Of cards that are alike only the first is listed, which breaks their symmetry. Returns the
+    number listed, the tickets spent and the attractions left to play.
     """
     key, hand = store.scratch[0], store.scratch[1]
     row, used = store.entries[entry, OWNER], 0
     for word in range(store.sets.shape[1] - KEY):
         key[word] = store.sets[row, KEY + word]
         used += popcount(key[word])
-    held, spent = 0, 0
+    unused, spent = 0, 0
     for card in range(min(len(problem.cards), problem.hand_size + used)):
         twin = problem.cards[card, _TWIN]
         if _has(key, card):
             spent += problem.cards[card, _KIND] >= 0
+            # In order, the attractions that were passed over are lost.
+            unused = 0 if card < problem.ordered else unused
         elif twin < 0 or _has(key, twin):
+            hand[unused] = card
+            unused += 1
+    held, left = 0, problem.need - (used - spent)
+    for index in range(unused):
+        card = hand[index]
+        too_soon = problem.cards[card, _EARLIEST] > used - spent
+        skips_too_many = card < problem.ordered < card + left
+        if problem.cards[card, _KIND] >= 0 or not (left == 0 or too_soon or skips_too_many):
             hand[held] = card
             held += 1
-    return held, spent, problem.need - (used - spent)
+    return held, spent, left
 
 
 @lean_helper
-def _offer(store: Store, spots: int, score: int, finished: bool, tickets: int) -> None:
+def _offer(store: Store, spots: int, score: int, ends: int, tickets: int) -> None:
     """Add the spaces that are new for the set in the scratch row to this turn's entry for it."""
     counters, sets, entries, key = store.counters, store.sets, store.entries, store.scratch[0]
     slot = _slot(store, key)
@@ -203,7 +224,7 @@ def _offer(store: Store, spots: int, score: int, finished: bool, tickets: int) -
         entries[entry, OWNER], entries[entry, SPOTS], entries[entry, SCORE] = row, 0, score
     entries[entry, SPOTS] |= spots
     entries[entry, SCORE] = min(entries[entry, SCORE], score)
-    if finished and (counters[GOAL] < 0 or tickets < counters[GOAL_TICKETS]):
+    if spots & ends and (counters[GOAL] < 0 or tickets < counters[GOAL_TICKETS]):
         counters[GOAL], counters[GOAL_TICKETS] = entry, tickets
 
 
@@ -255,11 +276,11 @@ def _within_table(problem: Problem, key: Words, spots: int, limit: int) -> tuple
 
 @lean_helper
 def _spanning_tree(problem: Problem, store: Store, spots: int, left: int) -> tuple[int, int]:
-    """Fill scratch row 2 with the sums of the shortest edges of a tree on the unplayed attractions.
+    """Prim's minimum spanning tree of the unplayed attractions, as prefix sums in scratch row 2.
 
-    The legs between those that get played form a forest, so they cost at least as much.
-    Returns a measure of how ragged they lie, and a bound for playing them all by car: each but
-    the last has two legs.
+    The legs between any k of them form a forest, so they cost at least its k - 1 shortest edges.
+    Returns a tie-break that grows as attractions are left isolated, and the degree bound for
+    playing them all by car: each but the last has two legs, no shorter than its two nearest.
     """
     key, edges, nodes, link = store.scratch[0], store.scratch[2], store.scratch[3], store.scratch[4]
     count = 0

@@ -1,16 +1,13 @@
-"""One sweep: the turns in order, with at most `width` entries kept from each."""
+"""One pass of the beam search: the turns in order, with at most `width` entries kept from each."""
 
 from collections.abc import Iterator
 
 import numpy as np
 
-from tabletop.puzzles.snapshots.components.board import SPACES, neighbors
-from tabletop.puzzles.snapshots.components.cards import Attraction, Card, Ticket
-from tabletop.puzzles.snapshots.rules.moves import Move, ends_at
-from tabletop.puzzles.snapshots.rules.view import active_moves
-from tabletop.solver.result import EngineError
 from tabletop.solver.runtime.arrays import Words
 from tabletop.solver.runtime.budget import MEMORY_BYTES, Budget
+from tabletop.solver.trip.itinerary import Itinerary
+from tabletop.solver.trip.roads import INDEX
 from tabletop.solver.trip.search import kernel
 from tabletop.solver.trip.search.encoding import Encoding
 from tabletop.solver.trip.search.kernel import (
@@ -28,31 +25,24 @@ from tabletop.solver.trip.search.kernel import (
     WORK,
     Store,
 )
-from tabletop.solver.trip.tables import INDEX, word_of
-from tabletop.solver.trip.trip import Itinerary, cost
-
-NO_LIMIT = 1_000_000
+from tabletop.solver.trip.search.steps import UnfinishedError, traced
 
 _SLICE = 200_000
 _FIRST_ROWS = 4096
 
 
-class UnfinishedError(Exception):
-    """The search ran out of time or memory; the message says which."""
-
-
 class TripPass:
-    """Looks for an itinerary that beats `best`."""
+    """Looks for an itinerary with fewer turns than `to_beat`, or as many and fewer tickets."""
 
     def __init__(
-        self, encoding: Encoding, width: int, best: Itinerary | None, budget: Budget
+        self, encoding: Encoding, width: int, to_beat: tuple[int, int], budget: Budget
     ) -> None:
         self.dropped_bound: int | None = None
         """The fewest turns that an entry dropped for lack of width could have led to."""
         self._encoding = encoding
         self._problem = encoding.problem
         self._width = width
-        self._turns, self._tickets = cost(best) if best else (NO_LIMIT, NO_LIMIT)
+        self._turns, self._tickets = to_beat
         self._budget = budget
         self._layers = [0, 1]
         self._store = self._first_store()
@@ -150,68 +140,22 @@ class TripPass:
             kernel.index_sets(self._store, first, min(first + _SLICE, sets))
 
     def _trace(self, goal: int) -> Itinerary:
-        """Walk back from a finished entry, finding in each turn an entry that leads on."""
         row, spots, _ = self._store.entries[goal].tolist()
-        space = SPACES[(spots & -spots).bit_length() - 1]
-        key = self._store.sets[row, KEY:]
-        steps = []
-        for turn in reversed(range(self._turn)):
-            step = next(self._steps_into(turn, key, space), None)
-            if step is None:
-                raise EngineError("the search lost the way to its answer")
-            move, key, space = step
-            steps.append(move)
-        return Itinerary(self._encoding.trip, tuple(reversed(steps)))
+        encoding, used = self._encoding, _as_number(self._store.sets[row, KEY:])
+        return traced(encoding.order, encoding.cards, self._turn, used, spots, self._leading_to)
 
-    def _steps_into(self, turn: int, key: Words, end: str) -> Iterator[tuple[Move, Words, str]]:
+    def _leading_to(self, turn: int, used: int) -> Iterator[tuple[int, int]]:
+        """That turn's entries whose sets lack at most two of the cards in `used`."""
         entries = self._store.entries[self._layers[turn] : self._layers[turn + 1]]
         keys = self._store.sets[entries[:, OWNER], KEY:]
+        key = np.frombuffer(used.to_bytes(8 * keys.shape[1], "little"), "<i8")
         added = np.bitwise_count((keys ^ key).view(np.uint64)).sum(axis=1)
-        options = self._encoding.trip.options
         for index in np.flatnonzero((added <= 2) & ~(keys & ~key).any(axis=1)):
-            numbers = _members(keys[index] ^ key)
-            cards = [self._encoding.cards[number] for number in numbers]
-            origins = entries[index, SPOTS] & _origins(cards, end, options.four_corners)
-            if not origins:
-                continue
-            drawn = options.hand_size + len(_members(keys[index]))
-            if all(number < drawn for number in numbers):
-                for origin in _members(np.array([origins])):
-                    for move in _moves_playing(cards, SPACES[origin], end, options.four_corners):
-                        yield move, keys[index], SPACES[origin]
+            yield _as_number(keys[index]), int(entries[index, SPOTS])
 
 
-def _origins(cards: list[Card], end: str, four_corners: bool) -> int:
-    """A word of the spaces from which these cards might lead to `end`: listing moves is slow."""
-    tickets = [card for card in cards if isinstance(card, Ticket)]
-    visits = [card for card in cards if isinstance(card, Attraction)]
-    if len(tickets) > 1 or len(visits) > 1:
-        return 0
-    if tickets and tickets[0].round_trip:
-        return word_of([end])
-    if visits and end not in visits[0].states:
-        return 0
-    return -1 if tickets else word_of([end, *neighbors(end, four_corners)])
-
-
-def _moves_playing(cards: list[Card], origin: str, end: str, four_corners: bool) -> Iterator[Move]:
-    """The moves from `origin` to `end` that use exactly these cards."""
-    tickets = [card.name for card in cards if isinstance(card, Ticket)] or [""]
-    visits = [card.name for card in cards if isinstance(card, Attraction)] or [""]
-    by_name = {card.name: card for card in cards}
-    for move in active_moves(origin, cards, four_corners):
-        uses_them = [move.ticket] == tickets and [move.visit] == visits
-        if uses_them and ends_at(move, origin, by_name) == end:
-            yield move
-
-
-def _members(words: Words) -> list[int]:
-    bits = int.from_bytes(words.astype("<i8").tobytes(), "little")
-    members = []
-    while bits:
-        members.append((bits & -bits).bit_length() - 1)
-        bits &= bits - 1
-    return members
+def _as_number(words: Words) -> int:
+    return int.from_bytes(words.astype("<i8").tobytes(), "little")
 
 
 def _doubled(array: Words, in_use: int) -> Words:

@@ -7,17 +7,18 @@ from hypothesis import given, settings
 
 from tabletop.puzzles.errors import InputError
 from tabletop.puzzles.records import check_record
-from tabletop.puzzles.snapshots import Attraction, Move, parse_cards, read_deck
+from tabletop.puzzles.snapshots import Attraction, parse_cards, read_deck
 from tabletop.puzzles.snapshots.components.board import STATES
 from tabletop.solver.result import EngineError, Status
 from tabletop.solver.runtime.budget import Budget
 from tabletop.solver.settings import Settings
-from tabletop.solver.trip import Itinerary, Trip, solve, solving
-from tabletop.solver.trip.search import engine as widening
-from tabletop.solver.trip.search import one_pass as sweep
+from tabletop.solver.trip import Trip, solve, solving
+from tabletop.solver.trip.best_so_far import NO_LIMIT
+from tabletop.solver.trip.itinerary import cost, referee
+from tabletop.solver.trip.search import beam, one_pass
 from tabletop.solver.trip.search.cost_to_go import with_table
 from tabletop.solver.trip.search.encoding import Encoding
-from tabletop.solver.trip.trip import cost, refereed
+from tabletop.solver.trip.search.one_pass import TripPass
 from tests.solver.trip.brute_force import (
     brute_force,
     seeds,
@@ -78,6 +79,7 @@ def test_the_grand_tour_by_cpsat():
 def test_both_engines_agree_with_brute_force(make, seed):
     trip = make(Random(seed))
     expected = brute_force(trip)
+    expected = expected and expected[1:]
     assert [optimum(trip, engine) for engine in ENGINES] == [expected, expected]
 
 
@@ -97,22 +99,20 @@ def test_an_impossible_trip_says_how_many_can_be_played(seed):
 
 @given(seeds)
 def test_the_bounds_never_cut_off_the_optimum(seed):
-    """A sweep with nothing to beat prunes nothing. Each bound must let a near miss be improved."""
+    """A pass with nothing to beat prunes nothing. Each bound must let a near miss be improved."""
     rng, budget = Random(seed), Budget(Settings())
     trip = some_route(rng, rng.randint(5, 8), rng.randint(0, 4), ANYWHERE)
-    best = sweep.TripPass(Encoding(trip), 10**9, None, budget).run()
+    best = TripPass(Encoding(trip), 10**9, (NO_LIMIT, NO_LIMIT), budget).run()
     assert optimum(trip) == (best and cost(best))
     if best is None:
         return
-    stay, ride = Move(stay=True), Move(ticket="any", to="ME")
-    rivals = [(stay,) * (best.turns + 1)]
-    if best.tickets_used < best.turns:
-        rivals.append(((ride,) * (best.tickets_used + 1) + rivals[0])[: best.turns])
+    rivals = [(best.turns + 1, 0), (best.turns, best.tickets_used + 1)]
     for encoding in (Encoding(trip), with_table(trip, budget)):
-        for steps in rivals:
-            found = sweep.TripPass(encoding, 10**9, Itinerary(trip, steps), budget).run()
-            assert cost(refereed(found)) == cost(best)
-        narrow = sweep.TripPass(encoding, 2, Itinerary(trip, rivals[0]), budget)
+        for rival in rivals:
+            found = TripPass(encoding, 10**9, rival, budget).run()
+            referee(found)
+            assert cost(found) == cost(best)
+        narrow = TripPass(encoding, 2, rivals[0], budget)
         found = narrow.run()
         assert (found and found.turns == best.turns) or narrow.dropped_bound <= best.turns
 
@@ -127,7 +127,7 @@ def test_the_engines_agree_on_larger_routes(seed):
 def test_a_table_gives_the_same_optimum(monkeypatch):
     trip = route("GA", *(card.text for card in read_deck().shuffled(3).cards[:24]), need=12)
     expected = optimum(trip)
-    monkeypatch.setattr(widening, "_WORK_BEFORE_A_TABLE", -1)
+    monkeypatch.setattr(beam, "_WORK_BEFORE_A_TABLE", -1)
     assert optimum(trip) == expected
 
 
@@ -211,7 +211,7 @@ def test_an_attraction_on_every_turn_with_no_ticket_needs_no_time_to_prove(engin
 def test_every_possible_route_has_an_answer_at_once(seed):
     trip = some_route(Random(seed), 6, 4, ("HI", "HI", "CA", "AK", "TX"))
     assert (solved(trip, time_limit=0).answer is None) == (
-        sweep.TripPass(Encoding(trip), 10**9, None, Budget(Settings())).run() is None
+        TripPass(Encoding(trip), 10**9, (NO_LIMIT, NO_LIMIT), Budget(Settings())).run() is None
     )
 
 
@@ -222,7 +222,7 @@ def test_a_plan_without_time_is_unknown(engine):
 
 
 def test_a_search_that_would_outgrow_memory_stops_with_what_it_has(monkeypatch):
-    monkeypatch.setattr(sweep, "MEMORY_BYTES", 500_000)
+    monkeypatch.setattr(one_pass, "MEMORY_BYTES", 500_000)
     result = solved(Trip.route("CA", read_deck().shuffled(1).cards[:60]))
     assert result.status is Status.FEASIBLE
     assert "memory" in result.reason
@@ -258,7 +258,7 @@ def test_the_referee_stops_a_wrong_answer():
     good = solved(route("ME", "attraction VT")).answer
     for steps in (good.steps[1:], good.steps[:1]):
         with pytest.raises(EngineError):
-            refereed(replace(good, steps=steps))
+            solving.TripProblem(good.trip).check(replace(good, steps=steps), Status.OPTIMAL)
 
 
 @pytest.mark.parametrize(
