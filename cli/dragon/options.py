@@ -1,6 +1,7 @@
 """What the `dragon` commands share: the tile file, the puzzle options, and telling the reading."""
 
 import functools
+import json
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -157,9 +158,10 @@ def puzzle_in_words(puzzle: "Puzzle") -> str:
 
 
 def save_layout(path: str, layout: "Layout", status: str) -> None:
-    from tabletop.cli.dragon.layout_files import layout_file
-
-    write_text(path, layout_file(layout, status))
+    fields = layout.to_json()
+    rows = [json.dumps(row, ensure_ascii=False) for row in fields.pop("placements")]
+    head = json.dumps(fields | {"status": status}).removesuffix("}")
+    write_text(path, head + ', "placements": [\n  ' + ",\n  ".join(rows) + "\n]}\n")
 
 
 @contextmanager
