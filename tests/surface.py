@@ -38,6 +38,7 @@ HANDED_OUT = [
     "Conformance",
     "Count",
     "Course",
+    "CourseWarning",
     "Disagreement",
     "Dragon",
     "Estimate",
@@ -60,7 +61,6 @@ HANDED_OUT = [
 # Members that other packages of ours use, and users should not.
 INTERNAL = [
     "InputError.within",
-    "RaceModel.solve_within",
     "Race.begun",
     "Race.lead_place",
     "Race.last_run",

@@ -35,6 +35,7 @@ class Budget:
         self._is_aside = False
         self._started = self._reported = self.clock.seconds
         self._best: Any = None
+        self._untold: Callable[[], Any] | None = None
         self._bound: int | None = None
         self._cancelled = Event()
         self._lock = Lock()
@@ -97,19 +98,27 @@ class Budget:
     def report(
         self, message: str, *, best: Callable[[], Any] | None = None, bound: int | None = None
     ) -> None:
-        """Pass on progress, if it is due. `best` is called only if someone wants the answer."""
+        """Pass on progress, if it is due.
+
+        `best` is called only if someone wants the answer: now, or at the next report that is due.
+        """
         if self._is_aside:
             best = bound = None
         if self._parent:
             self._parent.report(message, best=best, bound=bound)
-        elif self.report_due:
-            self._reported = self.clock.seconds
+            return
+        with self._lock:
             self._bound = self._bound if bound is None else bound
-            if best and self.settings.on_progress and (answer := best()) is not None:
-                if self.referee:
-                    self.referee(answer)
-                self._best = answer
-            self._tell(message)
+            self._untold = best if best and self.settings.on_progress else self._untold
+            if not self.report_due:
+                return
+            self._reported = self.clock.seconds
+            best, self._untold = self._untold, None
+        if best and (answer := best()) is not None:
+            if self.referee:
+                self.referee(answer)
+            self._best = answer
+        self._tell(message)
 
     def result(
         self,

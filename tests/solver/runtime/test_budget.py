@@ -92,3 +92,13 @@ def test_an_error_on_one_thread_stops_the_others():
     with pytest.raises(ZeroDivisionError):
         run_together([spin, lambda: 1 / 0], budget)
     assert budget.stopped
+
+
+def test_an_answer_found_between_reports_comes_with_the_next(monkeypatch):
+    moments, pause = [], "tabletop.solver.runtime.budget._SECONDS_BETWEEN_REPORTS"
+    budget = Budget(Settings(on_progress=moments.append))
+    monkeypatch.setattr(pause, math.inf)
+    budget.report("too soon", best=lambda: "answer", bound=2)
+    monkeypatch.setattr(pause, 0)
+    budget.report("due")
+    assert [(each.message, each.best, each.bound) for each in moments] == [("due", "answer", 2)]
