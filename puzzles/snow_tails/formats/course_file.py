@@ -53,16 +53,16 @@ def _course_in(document: Document) -> Course:
 
 
 def _without_titles(lines: list[Line]) -> list[Line]:
-    """Every course begins with `start` or is one name, so no piece can be lost as a title."""
-    keywords = [*piece_names(), "flag", "link"]
+    """A course begins with `start`, so no piece above that line can be lost as a title."""
+    has_start = any(plain_name(line.text).startswith("start") for line in lines)
+    keywords = ["start", "flag", "link", *(() if has_start else piece_names())]
 
     def is_title(line: Line) -> bool:
-        words = plain_name(line.text).split("-")
-        is_a_name = plain_name(line.text).removeprefix("the-") in built_in().courses
-        if set(words) <= _HEADERS:
+        name = plain_name(line.text)
+        if set(name.split("-")) <= _HEADERS:
             return True
-        if is_a_name:
-            return any(plain_name(other.text).startswith("start") for other in lines)
-        return words[0] != "start" and is_prose(line, keywords)
+        if name.removeprefix("the-") in built_in().courses:
+            return has_start
+        return name not in piece_names() and is_prose(line, keywords)
 
     return split_titles(lines, is_title, is_setting=is_setting)[1]

@@ -185,7 +185,7 @@ class _Track:
         links = section.piece.spaces[space.id].links, section.printed.spaces[space.id].links
         for step, (ahead, now, printed) in enumerate(zip(space.ahead, *links, strict=True)):
             if ahead in self.centers and number < self._course.line and (step or now != printed):
-                width = 0.035 if now == printed else 0.13
+                width = 0.04 if now == printed else 0.13
                 ends = self.centers[number], self.centers[ahead]
                 marks.draw_arrow(page, *ends, _LINK_COLORS[step], width)
 

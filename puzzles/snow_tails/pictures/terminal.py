@@ -114,7 +114,7 @@ def _link_tables(scene: Scene) -> Iterator[str]:
     shown = (scene.course.sections[index] for index in scene.sections)
     kinds = {each.name: each for each in shown if each.piece.bend or each.piece != each.printed}
     for name, section in kinds.items():
-        rows = [("space", *LINK_NAMES)]
+        rows: list[tuple[str, ...]] = [("space", *LINK_NAMES)]
         for space_id, space in section.piece.spaces.items():
             pairs = zip(space.links, section.printed.spaces[space_id].links, strict=True)
             rows.append((space_id, *((now or "none") + "*" * (now != was) for now, was in pairs)))

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from tabletop.puzzles.words import counted
+from tabletop.solver.modeling.model import ENGINE
 from tabletop.solver.result import ModelTooLargeError, Result, Status
 from tabletop.solver.runtime.budget import Budget
 from tabletop.solver.runtime.cpsat import cp_model, run_model
@@ -15,8 +16,6 @@ from tabletop.solver.sled.model.relaxation import (
 )
 from tabletop.solver.sled.plan import Plan
 from tabletop.solver.sled.trial import TimeTrial
-
-ENGINE = "cpsat"
 
 _HORIZONS_BEFORE_DOUBT = 3
 

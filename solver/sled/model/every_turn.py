@@ -8,6 +8,7 @@ finishing first. So only a constraint that is repeated up to the horizon's last 
 
 from collections import defaultdict
 from collections.abc import Hashable
+from itertools import takewhile
 from typing import Any
 
 from tabletop.solver.runtime.cpsat import cp_model
@@ -51,12 +52,12 @@ class RaceCpModel(cp_model.CpModel):
             if found := self._pattern(constraints[index]):
                 self._repeats[found[1]][found[0]].append(index)
         self._seen = len(constraints)
-        last = len(self._racing) - 1
+        last_first = range(len(self._racing))[::-1]
         for by_turn in self._repeats.values():
-            if last in by_turn and len(by_turn) > 1:
-                for turn, indexes in by_turn.items():
-                    while indexes:
-                        constraints[indexes.pop()].enforcement_literal.append(self._racing[turn])
+            run = list(takewhile(by_turn.__contains__, last_first))
+            for turn in run if len(run) > 1 else ():
+                while by_turn[turn]:
+                    constraints[by_turn[turn].pop()].enforcement_literal.append(self._racing[turn])
 
     def _pattern(self, constraint: Any) -> tuple[int, Hashable] | None:
         """The latest turn that a linear constraint is about, and its form as seen from there."""

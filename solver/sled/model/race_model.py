@@ -69,7 +69,7 @@ class RaceModel(Model[Plan]):
         self.parameters = dict(PARAMETERS)
         unlimited = Budget(Settings(time_limit=None))
         relaxation = relax(trial, unlimited)
-        race = relaxation and formulate(self.model, relaxation, horizon, unlimited)
+        race = formulate(self.model, relaxation, horizon, unlimited) if relaxation else None
         assert race is not None
         self._race = race
         self.turns = tuple(map(self._variables_of, race.turns))

@@ -93,7 +93,9 @@ def _settle(space: int, rides: Sequence[Ride], plays: Sequence[Ints], to_go: Int
         later = to_go[ends[ride, None], dents_after, mat[:, None]]
         cost = np.where(survives, np.minimum(later + TURN_WEIGHT, NO_FINISH), NO_FINISH)
         by_mat = _least_by(mat, len(MATS), cost)
-        best = np.array([by_mat[plays[dents], dents].min(axis=1) for dents in _DENTS])
+        best = np.array(
+            [by_mat[plays[dents], dents].min(axis=1) for dents in range(WRECKING_DENTS)]
+        )
         if np.array_equal(best, to_go[space, :WRECKING_DENTS]):
             return _least_by(ride, len(rides), cost)
         to_go[space, :WRECKING_DENTS] = best
@@ -117,4 +119,6 @@ def _mats_after_each_play() -> list[Ints]:
             for value in VALUES
         ]
 
-    return [np.array([after(mat, HAND_SIZE - dents) for mat in MATS]) for dents in _DENTS]
+    return [
+        np.array([after(mat, HAND_SIZE - dents) for mat in MATS]) for dents in range(WRECKING_DENTS)
+    ]

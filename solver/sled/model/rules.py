@@ -113,7 +113,9 @@ def _outcomes(rides: Iterable[Ride]) -> dict[tuple[Gear, bool], dict[Damage, lis
     return outcomes
 
 
-def _lands(turn: Turn, unless: list[cp_model.LiteralT], ends: Mapping[Damage, list[int]]) -> None:
+def _lands(
+    turn: Turn, unless: Sequence[cp_model.LiteralT], ends: Mapping[Damage, list[int]]
+) -> None:
     """A table constraint on the damage and the end, as clauses that need no new variable."""
     model = turn.model
     model.add_bool_or(*unless, *(turn.damage[damage] for damage in ends))

@@ -74,16 +74,14 @@ def _slot_of(slots: Ints, state: int) -> int:
 
 
 @lean_kernel
-def remember(slots: Ints, states: Ints) -> None:
-    for state in states:
-        slots[_slot_of(slots, state)] = state
+def mark(slots: Ints, states: Ints, is_known: bool) -> None:
+    """Add states to the hash set, or take the latest ones out.
 
-
-@lean_kernel
-def forget(slots: Ints, states: Ints) -> None:
-    """Undo the latest additions. Taken newest first, they leave no gap in any run of slots."""
-    for index in range(len(states) - 1, -1, -1):
-        slots[_slot_of(slots, states[index])] = 0
+    Taken out newest first, they leave no gap in any run of slots.
+    """
+    for count in range(len(states)):
+        state = states[count if is_known else len(states) - 1 - count]
+        slots[_slot_of(slots, state)] = state if is_known else 0
 
 
 @lean_helper

@@ -55,7 +55,7 @@ class RacePass:
         self._tree.states[: len(starts)] = [packed_state(race.sleds[0]) for race in starts]
         # A sled's first turn has no bonus, so to be back in a first state later is new.
         self._first_hashed = len(starts) if starts[0].round == 1 else 0
-        bits.remember(self._tree.slots, self._tree.states[self._first_hashed : len(starts)])
+        bits.mark(self._tree.slots, self._tree.states[self._first_hashed : len(starts)], True)
 
     def run(self, budget: Budget, report: Callable[[], None], patience: int) -> Findings:
         """Once it has dropped a state, it gives up after `patience` turns."""
@@ -102,7 +102,7 @@ class RacePass:
         for start in range(self._first_hashed, size, _STATES_A_REHASH):
             if budget.exhausted:
                 return False
-            bits.remember(new.slots, new.states[start : min(size, start + _STATES_A_REHASH)])
+            bits.mark(new.slots, new.states[start : min(size, start + _STATES_A_REHASH)], True)
         return True
 
     def _costs(self, start: int, end: int, turns: int) -> Ints:
@@ -129,11 +129,11 @@ class RacePass:
         if keep.all():
             return
         self._least_dropped = min(self._least_dropped, int(costs[~keep].min()))
-        bits.forget(tree.slots, states)
+        bits.mark(tree.slots, states, False)
         tree.figures[SIZE] = new_end = start + int(keep.sum())
         for column in tree[:3]:
             column[start:new_end] = column[start:end][keep]
-        bits.remember(tree.slots, tree.states[start:new_end])
+        bits.mark(tree.slots, tree.states[start:new_end], True)
 
     def _findings(self, least_unexplored: int, *, ran_to_its_end: bool) -> Findings:
         cost = int(self._tree.figures[CUTOFF])

@@ -1,5 +1,6 @@
-"""The best race that a sled could still have if it drew whatever cards it liked.
+"""The search's admissible heuristic: the best race for a sled that draws whatever it likes.
 
+Dynamic programming fills it from the finish backward, for each space, number of dents and mat.
 A *cost* orders races as the objective does: turns, then distance past the line, then dents.
 """
 
@@ -38,7 +39,7 @@ def build_bounds(table: Landings, max_dents: int, budget: Budget) -> Ints | None
     for end in range(table.line, 0, -_SPACES_A_SLICE):
         if budget.exhausted:
             return None
-        _sweep(table, max_dents, max(0, end - _SPACES_A_SLICE), end, bounds, moved)
+        _fill_bounds(table, max_dents, max(0, end - _SPACES_A_SLICE), end, bounds, moved)
     return bounds
 
 
@@ -67,7 +68,9 @@ def _best_landing(
 
 
 @lean_kernel
-def _sweep(table: Landings, max_dents: int, low: int, end: int, bounds: Ints, moved: Ints) -> None:
+def _fill_bounds(
+    table: Landings, max_dents: int, low: int, end: int, bounds: Ints, moved: Ints
+) -> None:
     """Fill the spaces from `end` back to `low`. `moved` is scratch: the cost of moving a mat."""
     mats = len(table.gear_of)
     for space in range(end - 1, low - 1, -1):

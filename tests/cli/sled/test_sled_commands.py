@@ -3,6 +3,8 @@ from xml.etree import ElementTree
 
 import pytest
 
+from tabletop.cli import solving
+from tabletop.puzzles import InputError
 from tabletop.puzzles.snow_tails import course_names
 from tests.support import EXAMPLES, cases, run, run_json
 
@@ -100,3 +102,40 @@ def test_labels_show_every_space(name, tmp_path):
     assert shown.isascii()
     for words in (shown.replace("^", " ").split(), texts(tmp_path / "course.svg")):
         assert all(words.count(each) >= ids.count(each) for each in set(ids))
+
+
+def test_a_plan_is_verified_and_its_model_exported(tmp_path):
+    model = tmp_path / "race.txt"
+    code, found = run_json("sled", "plan", SHORT, "--verify", "--export-model", model)
+    assert (code, found["verified"]) == (0, True)
+    assert f'name: "turn{found["turns"]}.speed"' in model.read_text()
+    assert f'name: "turn{found["turns"] + 1}.speed"' not in model.read_text()
+
+
+def test_a_plan_outlives_a_file_that_cannot_be_written(tmp_path, monkeypatch):
+    def full_disk(path, _text):
+        raise InputError("cannot be written: no space left", path)
+
+    monkeypatch.setattr(solving, "write_text", full_disk)
+    code, found = run_json("sled", "plan", SHORT, "-o", tmp_path / "race.json")
+    assert (code, found["status"], len(found["record"]["moves"])) == (2, "error", found["turns"])
+
+
+def test_links_are_drawn_and_a_correction_stands_out(tmp_path):
+    text = "start\ncorner-right\nfinish\nlink: corner-right 4.3 right 5.4\n"
+    shown = run("sled", "course", "-", "--links", "--svg", tmp_path / "links.svg", stdin=text)
+    assert ["4.3", "4.4", "3.4", "5.4*"] in [line.split() for line in shown.stdout.splitlines()]
+    spaces = run_json("sled", "course", "-", stdin=text)[1]["spaces"].values()
+    arrows = ElementTree.parse(tmp_path / "links.svg").findall(".//{*}polyline[@stroke-width]")
+    widths = [arrow.get("stroke-width") for arrow in arrows]
+    drifts = sum(bool(space[side]) for space in spaces for side in ("left", "right"))
+    assert (widths.count("0.04"), widths.count("0.13")) == (drifts - 1, 1)
+
+
+def test_a_course_that_does_not_fit_the_box_is_drawn_with_warnings():
+    spiral = "start," + "u-turn-left," * 3 + "finish"
+    code, found = run_json("sled", "course", spiral)
+    assert (code, found["status"], len(found["warnings"])) == (0, "legal", 2)
+    assert all(
+        f"Warning: {line}" in run("sled", "course", spiral).stdout for line in found["warnings"]
+    )

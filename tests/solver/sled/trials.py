@@ -41,7 +41,7 @@ def trial_under_way(rng, dents, most_steps=16):
     return replace(race, sleds=(sled,), round=rng.choice((1, 5, 5)))
 
 
-def brute_force(race, max_dents, most_turns):
+def brute_force(race, max_dents, most_turns, allows=lambda state, move, run: True):
     """Turns, distance past the line and dents of the best finish within `most_turns`, or None."""
     layer, known = [race], set()
     for turn in range(1, most_turns + 1):
@@ -49,7 +49,7 @@ def brute_force(race, max_dents, most_turns):
             (index, move.left, move.right, move.brake, move.discard, run.end, run.dents): move
             for index, state in enumerate(layer)
             for move, run in state.view(0).options()
-            if not run.wrecked and run.dents <= max_dents
+            if not run.wrecked and run.dents <= max_dents and allows(state, move, run)
         }
         finishes = [(race.course.past_line(end), -dents) for *_, end, dents in outcomes]
         past_line, fewest = max(finishes, default=(0, 0))

@@ -64,7 +64,7 @@ def _lanes(piece: Piece, turn: float) -> Lanes | None:
     spaces, end = piece.spaces, piece.exit
     if end is None or not 1 <= abs(turn) <= 180:
         return None
-    if any((each.x, each.y) != (None, None) for each in (end, *spaces.values())):
+    if {(end.x, end.y), *((space.x, space.y) for space in spaces.values())} != {(None, None)}:
         return None
     outside_first = 1 if turn > 0 else -1
     numbers = sorted({space.lane for space in spaces.values()})[::outside_first]

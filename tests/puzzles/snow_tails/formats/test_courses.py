@@ -62,6 +62,13 @@ def test_every_step_leads_on_and_distances_match_networkx(name):
         "flag: right, start, straight saplings=1.2,3.4 blocked=0.1, u-turn-left, finish",
         json.dumps({"course": CLEAN.splitlines()[1:], "flag": "Right"}),
         json.dumps(CLEAN.splitlines()),
+        "Sunday's race, by Ann\n" + CLEAN,
+        "The Nutcracker\n" + CLEAN,
+        "Straight to the bank\n" + CLEAN,
+        "Course 2\ntitle: Forest run\n" + CLEAN,
+        CLEAN + "straight\nstraight\n",
+        CLEAN + "link: u-turn-left 0.0 forward next:0\n",
+        CLEAN.encode("utf-16"),
     ],
 )
 def test_a_course_reads_the_same_however_it_is_typed(text):
@@ -92,6 +99,7 @@ def test_a_name_a_list_and_a_file_all_load(tmp_path):
         ("start\nfinish\ncorner-left", "only plain straights may follow"),
         ("", "no pieces"),
         ("straight\nfinish", "begins with the piece `start`"),
+        ("start,right corner,finish", "did you mean 'corner-right'"),
         ("start\nfinish\nfinish", "piece 1 is another"),
         ("start\nstraight saplings=9.9\nfinish", "no space '9.9'"),
         ("start\nstraight saplins=1.1\nfinish", "did you mean 'saplings'"),
