@@ -37,3 +37,18 @@ def grand_tour(seed):
     """All 48 contiguous states by car; seeds 0 to 47 give each start."""
     cards = parse_cards(f"attraction {state}" for state in CONTIGUOUS)
     return Trip.route(CONTIGUOUS[seed % len(CONTIGUOUS)], cards)
+
+
+def conditioned(seed, names, attractions=7, tickets=5):
+    """A route with the named conditions: five avoided states, three ends, and 4 to 12 turns."""
+    rng, trip = Random(f"conditions {seed}"), route(seed, attractions, tickets)
+    wanted = {state for card in trip.attractions for state in card.states}
+    others = [state for state in CONTIGUOUS if state != trip.start]
+    values = {
+        "avoid": rng.sample([state for state in others if state not in wanted], 5),
+        "end": [*rng.sample(others, 2), trip.start if "returns" in names else rng.choice(others)],
+        "returns": True,
+        "in_order": True,
+        "within": rng.randint(4, 12),
+    }
+    return Trip.route(trip.start, trip.cards, **{name: values[name] for name in names})

@@ -11,7 +11,7 @@ from tabletop.puzzles import InputError
 from tabletop.puzzles.front_end import counted, quoted
 
 if TYPE_CHECKING:
-    from tabletop.puzzles.snapshots import Card
+    from tabletop.puzzles.snapshots import Deck
 
 
 @command(
@@ -46,24 +46,28 @@ def route_command(
     **how: Any,
 ) -> int:
     """The shortest trip with the cards at hand: those in the file CARDS, and any added."""
-    from tabletop.puzzles.snapshots import Deck, parse_ticket, parse_visit, read_deck
-    from tabletop.solver.trip import Trip
+    from tabletop.puzzles.snapshots import Deck, parse_ticket, read_deck
+    from tabletop.solver.trip import Trip, read_visit
 
-    deck = Deck(()) if cards is None else read_deck(cards)
-    added = _each("--visit", visits, parse_visit) + _each("--ticket", tickets, parse_ticket)
+    piles = [
+        *([] if cards is None else [read_deck(cards)]),
+        *_each("--visit", visits, read_visit),
+        *_each("--ticket", tickets, lambda text: Deck(tuple(parse_ticket(text)))),
+    ]
+    hand = [card for pile in piles for card in pile.cards]
     asked = ("need", "four_corners", "avoid", "end", "returns", "in_order", "within")
-    trip = Trip.route(start, [*deck.cards, *added], **{name: how.pop(name) for name in asked})
-    notes = list(deck.notes)
+    trip = Trip.route(start, hand, **{name: how.pop(name) for name in asked})
+    notes = [note for pile in piles for note in pile.notes]
     if blocks := len(trip.cards) - len(trip.attractions) - len(trip.tickets):
         notes.append(f"a solo trip has no use for {counted(blocks, 'weather or airport card')}")
     return answer(trip, notes, **how)
 
 
-def _each(option: str, values: Sequence[str], parse: "Callable[[str], list[Card]]") -> "list[Card]":
-    cards = []
+def _each(option: str, values: Sequence[str], read: "Callable[[str], Deck]") -> "list[Deck]":
+    piles = []
     for value in values:
         try:
-            cards += parse(value)
+            piles.append(read(value))
         except InputError as error:
             raise error.within(f"{option} {quoted(value)}") from None
-    return cards
+    return piles

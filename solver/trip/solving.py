@@ -122,7 +122,7 @@ def _best_by_cpsat(trip: Trip, budget: Budget, any_one: bool) -> Result[Itinerar
         progress = search.first_look(fewest, search.limit_of(trip))
         if not trip.is_route:
             search.TripSearch(fewest).improve(progress, budget.aside(), any_one=True)
-        if progress.proved and (progress.best is None or fewest is trip):
+        if progress.proved and (progress.best is None or (fewest is trip and trip.is_route)):
             return progress.result(budget)
         raise
     if result.status is not Status.UNKNOWN or fewest is not trip:

@@ -38,16 +38,14 @@ class TurnModel(TripModel):
         super().__init__(trip, self._geography(trip))
         self.horizon = horizon
         turns = range(1, horizon + 1)
+        self._drawn = _most_drawn(trip, horizon)
         if sum(len(self._playable(turn)) for turn in turns) > self._most_plays:
             raise ModelTooLargeError(f"it has over {self._most_plays:,} pairs of a card and a turn")
         self.at = {turn: self._one_place("at", turn) for turn in (0, *turns)}
         """Where each turn ends, by turn and space; turn 0 is the start."""
         self.reaches = {turn: self._one_place("reaches", turn) for turn in turns}
         """Where each turn's move leads. It differs from `at` only on a round trip."""
-        self.plays = {
-            turn: {c.name: self._flag("plays", turn, c.name) for _, c in self._playable(turn)}
-            for turn in turns
-        }
+        self.plays = {turn: self._cards_of(turn) for turn in turns}
         """Whether a card is played, by turn and name, for the cards that could be in hand."""
         self.going = {turn: self._flag("going", turn) for turn in turns}
         """Whether the trip has that turn."""
@@ -71,7 +69,7 @@ class TurnModel(TripModel):
         size = self.trip.options.hand_size
         if drawn := [(depth, card) for depth, card in self._playable(turn) if depth >= size]:
             gone = self._count(2 * (turn - 1), "cards_played_before", turn)
-            earlier = [flag for before in range(1, turn) for flag in self.plays[before].values()]
+            earlier = [self.plays[t][c.name] for t in range(1, turn) for _, c in self._playable(t)]
             self.model.add(gone == cp_model.LinearExpr.sum(earlier))
             for depth, card in drawn:
                 self.model.add(gone + size > depth).only_enforce_if(self.plays[turn][card.name])
@@ -81,12 +79,7 @@ class TurnModel(TripModel):
         before, reaches, after = self.at[turn - 1], self.reaches[turn], self.at[turn]
         tickets = [card for _, card in self._playable(turn) if isinstance(card, Ticket)]
         for ticket in tickets:
-            rides, origins = self.plays[turn][ticket.name], defaultdict(list)
-            for origin, here in before.items():
-                for end in self._map.destinations(ticket, origin):
-                    origins[end].append(here)
-            for end, reached in reaches.items():
-                self.model.add_bool_or([~rides, ~reached, *origins[end]])
+            self._add_ride(ticket, self.plays[turn][ticket.name], before, reaches)
         round_trips = [self.plays[turn][card.name] for card in tickets if card.round_trip]
         returns = self._one_of(round_trips, "returns", turn)
         for place, there in after.items():
@@ -94,6 +87,24 @@ class TurnModel(TripModel):
                 self.model.add_bool_or([~when, ~source, there])
                 self.model.add_bool_or([~when, source, ~there])
         return self._one_of([self.plays[turn][card.name] for card in tickets], "rides", turn)
+
+    def _add_ride(
+        self, ticket: Ticket, rides: Flag, before: dict[str, Flag], reaches: dict[str, Flag]
+    ) -> None:
+        origins = defaultdict(list)
+        for origin in before:
+            for end in self._map.destinations(ticket, origin):
+                origins[end].append(origin)
+        served = [origin for origin in before if self._map.destinations(ticket, origin)]
+        self.model.add_bool_or([~rides, *(before[origin] for origin in served)])
+        self.model.add_bool_or([~rides, *(reaches[end] for end in origins)])
+        for end, allowed in origins.items():
+            others = set(served).difference(allowed)
+            # A plane or boat goes from all that it serves but the end itself: the shorter to say.
+            if len(others) == 1:
+                self.model.add_bool_or([~rides, ~reaches[end], ~before[others.pop()]])
+            elif others:
+                self.model.add_bool_or([~rides, ~reaches[end], *(before[o] for o in allowed)])
 
     def _trip_visit(self, turn: int) -> Flag:
         """One attraction a turn, in the state that the move leads to."""
@@ -138,9 +149,18 @@ class TurnModel(TripModel):
         return Geography(trip)
 
     def _playable(self, turn: int) -> list[tuple[int, Attraction | Ticket]]:
-        """The cards that could be in hand, with their depths: each turn draws two at most."""
-        cards = enumerate(self.trip.cards[: self.trip.options.hand_size + 2 * (turn - 1)])
+        """The cards that could be in hand, with their depths in the deck."""
+        cards = enumerate(self.trip.cards[: self._drawn[turn]])
         return [(depth, card) for depth, card in cards if isinstance(card, Attraction | Ticket)]
+
+    def _cards_of(self, turn: int) -> dict[str, Flag]:
+        """A flag for each card that two draws a turn would reach; false if it cannot be in hand."""
+        flags = {}
+        for depth, card in enumerate(self.trip.cards[: self._drawn[1] + 2 * (turn - 1)]):
+            if isinstance(card, Attraction | Ticket):
+                most = int(depth < self._drawn[turn])
+                flags[card.name] = self._count(most, "plays", turn, card.name)
+        return flags
 
     def _one_place(self, kind: str, turn: int) -> dict[str, Flag]:
         flags = {place: self._flag(kind, turn, place) for place in self._map.places}
@@ -198,3 +218,15 @@ class TurnModel(TripModel):
             return result
         reason = f"a trip of over {counted(self.horizon, 'turn')} may play more attractions"
         return budget.result(Status.FEASIBLE, answer, ENGINE, reason=reason)
+
+
+def _most_drawn(trip: Trip, horizon: int) -> dict[int, int]:
+    """For each turn, the most cards drawn by then. A turn plays one ticket and one attraction."""
+    drawn, visits, rides = {1: trip.options.hand_size}, 0, 0
+    for turn in range(1, horizon):
+        cards = trip.cards[: drawn[turn]]
+        sights = sum(isinstance(card, Attraction) for card in cards)
+        visits = min(visits + 1, sights, trip.options.need - 1)
+        rides = min(rides + 1, sum(isinstance(card, Ticket) for card in cards))
+        drawn[turn + 1] = trip.options.hand_size + visits + rides
+    return drawn

@@ -1,5 +1,7 @@
 import json
 import re
+import subprocess
+import sys
 from random import Random
 from xml.etree import ElementTree
 
@@ -75,6 +77,10 @@ def test_out_of_time():
         (("TX", "--visit", "NY", "--ticket", "trian 3"), "did you mean 'train'"),
         (("TX", "--visit", "NY", "--ticket", "weather NY"), "not a ticket"),
         (("TX", "--visit", "plane"), "not an attraction"),
+        (("TX", "--visit", "Yelowstone"), "did you mean 'Yellowstone'"),
+        (("TX", "--visit", "NY", "--avoid", "TX"), "cannot avoid it"),
+        (("TX", "--visit", "NY", "--end", "Ohoi"), "did you mean 'Ohio'"),
+        (("TX", "--visit", "NY", "--top", "0"), "at least 1"),
         (("TX",), "at least one attraction"),
         (("TX", "--visit", "NY", "--need", "0"), "need must be 1 or more"),
     ],
@@ -83,6 +89,74 @@ def test_bad_input(words, message):
     code, found = run_json(*ROUTE, *words)
     assert (code, found["status"]) == (2, "error")
     assert re.search(message, found["reason"])
+
+
+@pytest.mark.parametrize("engine", ["search", "cpsat"])
+def test_conditions_combine_and_the_other_engine_agrees(engine, tmp_path):
+    cards = ("--visit", "UT", "--visit", "OR", "--visit", "ME", "--ticket", "train 2")
+    asked = ("--avoid", "nevada, ID", "--return", "--in-order", "--within", 6)
+    more = ("--top", 2, "--explain", "--verify", "--engine", engine, "-o", tmp_path / "game.json")
+    code, found = run_json(*ROUTE, "CA", *cards, *asked, *more)
+    assert (code, found["status"], found["engine"], found["verified"]) == (
+        0,
+        "optimal",
+        engine,
+        True,
+    )
+    assert (found["attractions"], found["turns"], len(found["record"]["moves"])) == (2, 5, 4)
+    assert [(each["attractions"], each["turns"]) for each in found["alternatives"]] == [
+        (2, 5),
+        (1, 2),
+    ]
+    assert found["alternatives"][0]["steps"] == found["steps"]
+    assert found["costs"] == {"UT": 3, "OR": 2, "ME": 0, "train 2": 1}
+    assert run_json("game", "check", tmp_path / "game.json")[1]["winners"] == [0]
+
+
+def test_a_plan_can_avoid_states():
+    words = ("trip", "plan", "-", "--from", "CA", "--need", 1, "--avoid")
+    assert run_json(*words, "NV", "--avoid", "AZ", stdin="attraction UT")[1]["turns"] == 3
+    code, found = run_json(*words, "UT", stdin="attraction UT")
+    assert (code, found["conflict"]) == (1, ["avoid"])
+
+
+@pytest.mark.parametrize("words", [("route", "--visit", "UT"), ("plan", "starter", "--need", 1)])
+def test_the_exported_model_has_the_same_optimum(words, tmp_path):
+    from ortools.sat.python import cp_model
+
+    _, found = run_json("trip", *words, "--from", "CA", "--export-model", tmp_path / "model.txt")
+    model, solver = cp_model.CpModel(), cp_model.CpSolver()
+    model.proto.parse_text_format((tmp_path / "model.txt").read_text())
+    solver.parameters.num_workers = 1
+    assert solver.solve(model) == cp_model.OPTIMAL
+    names = [variable.name for variable in model.proto.variables]
+    assert solver.response_proto.solution[names.index("turns")] == found["turns"]
+
+
+@pytest.mark.parametrize(
+    ("visit", "turns", "note"),
+    [
+        ("the grand canyon", 1, "starter deck's Grand Canyon (AZ)"),
+        ("NY,TX,FL", 3, "any one of Florida, New York and Texas"),
+        ("N. Dakota", 4, None),
+    ],
+)
+def test_a_visit_says_what_was_assumed(visit, turns, note):
+    _, found = run_json(*ROUTE, "CA", "--visit", visit)
+    assert found["turns"] == turns
+    assert [note in text for text in found["notes"]] == [True] * bool(note)
+
+
+def test_a_small_route_loads_no_heavy_library():
+    program = """
+import sys
+from tabletop.puzzles.snapshots import parse_cards
+from tabletop.solver.trip import Trip, solve
+lines = [f"attraction {state}" for state in ("HI", "ME", "TX", "WA")] + ["2x plane round-trip"]
+solve(Trip.route("CA", parse_cards(lines)), top=3, explain=True).to_svg()
+print(sorted({"numpy", "networkx", "numba", "llvmlite", "ortools"} & set(sys.modules)))
+"""
+    assert subprocess.check_output([sys.executable, "-c", program], text=True) == "[]\n"
 
 
 def test_the_drawing_has_every_state_and_a_style_for_each_kind_of_travel(tmp_path):

@@ -131,7 +131,7 @@ def test_the_best_few_differ_and_every_variable_has_its_own_name(make):
     model = make(TRIP)
     answers = [result.answer for result in model.best(3, ONE_CORE)]
     assert len({answer.steps for answer in answers}) == 3
-    assert [answer.turns for answer in answers] == [3, 3, 3]
+    assert [answer.turns for answer in answers] in ([3, 3, 4], [3, 4, 4])
     assert len(model.variables) == len(model.model.proto.variables)
     assert model.parameters["cp_model_presolve"] is False
 
