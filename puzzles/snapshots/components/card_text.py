@@ -35,6 +35,7 @@ _PHRASES = {
     }.items()
 }
 _TWO_WORD_NAMES = {name.casefold() for name in NAMES.values() if " " in name}
+_CAPITAL = re.compile(r"district of columbia|washington d\.?c\b\.?", re.IGNORECASE)
 _BEFORE_IN = ("attraction", "weather", "or")
 _BETWEEN_WORDS = re.compile(r'[\s,;:/&"()]+')
 
@@ -69,6 +70,14 @@ def starts_like_card(text: str) -> bool:
     found = COPIES.fullmatch(text)
     words = _words(found[2] if found else text)
     return bool(words) and words[0].casefold() in CARD_WORDS
+
+
+def are_states(text: str) -> bool:
+    """Whether a text is nothing but one or more states."""
+    try:
+        return bool(_states(_words(_without_english(f"attraction {text}"))[1:], ""))
+    except InputError:
+        return False
 
 
 def _without_english(text: str) -> str:
@@ -160,13 +169,17 @@ def _states(words: list[str], after: str) -> frozenset[str]:
     states = set()
     index = 0
     while index < len(words):
-        pair = " ".join(words[index : index + 2])
-        length = 2 if pair.casefold() in _TWO_WORD_NAMES else 1
-        text = " ".join(words[index : index + length])
-        state = find_space(text)
+        runs = [" ".join(words[index : index + length]) for length in (1, 2, 3)]
+        if capital := _CAPITAL.match(runs[-1]):
+            raise InputError(unknown_space(capital[0]))
+        # "MA IN E" is no Maine: only a name that has several words may be typed as several.
+        whole = (state for run in runs[:0:-1] if (state := find_space(run)) and " " in NAMES[state])
+        state = next(whole, None)
+        length = 1 if state is None else 2 if find_space(runs[1]) else 3
+        state = state or find_space(runs[0])
         if state is None:
-            starts_a_name = any(name.split()[0] == text.casefold() for name in _TWO_WORD_NAMES)
-            raise InputError(unknown_space(pair if starts_a_name else text))
+            starts_a_name = any(name.split()[0] == runs[0].casefold() for name in _TWO_WORD_NAMES)
+            raise InputError(unknown_space(runs[starts_a_name]))
         if state == ALASKA_ROAD:
             raise InputError(f"{ALASKA_ROAD} is not a state, so no card can name it")
         states.add(state)

@@ -7,39 +7,25 @@ from dataclasses import dataclass, replace
 from functools import cache
 from random import Random
 
-from tabletop.puzzles.errors import InputError, quoted, unknown
-from tabletop.puzzles.snapshots.components.board import DATA, find_space, spelling
+from tabletop.puzzles.errors import InputError, closest, quoted
+from tabletop.puzzles.snapshots.components.board import DATA, STATES
 from tabletop.puzzles.snapshots.components.card_lines import (
     copies_of,
     named_apart,
     parse_card_line,
-    parse_copies,
     split_copies,
-    split_name,
     text_named,
 )
-from tabletop.puzzles.snapshots.components.card_text import starts_like_card
+from tabletop.puzzles.snapshots.components.card_text import CARD_WORDS, are_states, starts_like_card
 from tabletop.puzzles.snapshots.components.cards import Card
-from tabletop.puzzles.text import Document, FilePath, Line, parse_yes_no, read_document
+from tabletop.puzzles.snapshots.formats.deck_columns import PLACES_NOTE, Columns, is_header
+from tabletop.puzzles.text import Document, FilePath, Line, as_document, read_document
+from tabletop.puzzles.titles import MOST_TITLES, is_prose, split_titles, title_note
 
 STARTER = "starter"
 
-_MOST_TITLES = 5
 _EMPTY_FIRST_CELL = re.compile(r"(?<![^\r\n])(?=[\t;,])")
-_COLUMNS = {
-    heading: role
-    for role, headings in {
-        "name": "name cardname title",
-        "copies": "copies count quantity qty",
-        "kind": "card kind type text cardtype cardtext",
-        "detail": "state states spaces water waters details",
-        "from": "from",
-        "to": "to",
-        "round-trip": "roundtrip",
-        "note": "note notes comment comments remark remarks",
-    }.items()
-    for heading in headings.split()
-}
+_MOST_WARNINGS = 6
 
 
 @dataclass(frozen=True)
@@ -48,7 +34,9 @@ class Deck:
 
     cards: tuple[Card, ...]
     notes: tuple[str, ...] = ()
-    """What the reader assumed or left out."""
+    """What the reader assumed or left out, and then the warnings."""
+    warnings: tuple[str, ...] = ()
+    """Those of the notes that tell of a likely mistake."""
 
     def shuffled(self, seed: int) -> "Deck":
         """The same cards in an order that depends only on the seed."""
@@ -61,28 +49,13 @@ def read_deck(path: FilePath = STARTER) -> Deck:
     """The deck in a file. The word `starter` is the deck that ships; `./starter` is a file."""
     if isinstance(path, str) and path.casefold() == STARTER:
         return _starter()
-    document = read_document(path)
-    return parse_deck(document.text, document.source)
+    return parse_deck(read_document(path))
 
 
-def parse_deck(text: str, source: str = "") -> Deck:
-    """The deck in a file's text. Raises `InputError` for a line that is not understood."""
-    document = Document(text, source)
-    if document.is_json:
-        raise InputError("this is JSON; a deck is text with one card a line", source)
-    # Under a header, an empty first cell keeps its column, and commas can divide cells.
-    lines = Document(_EMPTY_FIRST_CELL.sub('""', text), source).lines("\t;,")
-    if not any(map(_is_header, lines[: _MOST_TITLES + 1])):
-        lines = document.lines()
-    titles = _titles(lines)
-    try:
-        cards = named_apart(_each_card(lines[len(titles) :]))
-    except InputError as error:
-        raise error.within(source) from None
-    if not cards:
-        raise InputError("there are no cards in it", source)
-    notes = (f"{line.place} was read as a title: {quoted(line.text)}" for line in titles)
-    return Deck(cards, tuple(notes))
+def parse_deck(text: str | bytes | Document, source: str = "") -> Deck:
+    """The deck in a file's text or bytes. Raises `InputError` for a line that is not understood."""
+    deck, notes = as_document(text, source).parsed(_deck_in)
+    return replace(deck, notes=notes + deck.notes)
 
 
 @cache
@@ -91,28 +64,74 @@ def _starter() -> Deck:
     return replace(read_deck(DATA / "starter.deck"), notes=(note,))
 
 
-def _titles(lines: Sequence[Line]) -> Sequence[Line]:
-    """The lines above a header row, if there is one and none of them could be a card."""
-    for index, line in enumerate(lines[: _MOST_TITLES + 1]):
-        if _is_header(line):
-            return lines[:index]
-        if any(map(starts_like_card, [*_cells(line), line.text.rpartition(":")[2]])):
-            break
-    return ()
+def _deck_in(document: Document) -> Deck:
+    if document.is_json:
+        raise InputError("this is JSON; a deck is text with one card a line", document.source)
+    # Under a header, an empty first cell keeps its column, and commas can divide cells.
+    lines = replace(document, text=_EMPTY_FIRST_CELL.sub('""', document.text)).lines("\t;,")
+    has_header = any(map(_is_header, lines[: MOST_TITLES + 1]))
+    lines = lines if has_header else document.lines()
+    titles, rows = split_titles(lines, lambda line: _is_title(line, has_header))
+    notes = list(map(title_note, titles))
+    warnings: list[str] = []
+    try:
+        cards = named_apart(_each_card(rows, notes, warnings))
+    except InputError as error:
+        raise error.within(document.source) from None
+    if not cards:
+        raise InputError("there are no cards in it", document.source)
+    del warnings[_MOST_WARNINGS:]
+    return Deck(cards, (*dict.fromkeys(notes), *warnings), tuple(warnings))
 
 
-def _each_card(lines: Sequence[Line]) -> Iterator[Card]:
-    roles: list[str] = []
-    for line in lines:
+def _is_title(line: Line, above_header: bool) -> bool:
+    """Whether a line is neither a header nor a card, even a mistyped one."""
+    if _is_header(line) or any(
+        map(starts_like_card, [*_cells(line), line.text.rpartition(":")[2]])
+    ):
+        return False
+    words = line.text.split()[:20]
+    like_card = words[-1] in STATES or any(closest(word, CARD_WORDS) for word in words if word[3:])
+    return above_header or (is_prose(line) and not like_card and not _place(line))
+
+
+def _each_card(lines: Sequence[Line], notes: list[str], warnings: list[str]) -> Iterator[Card]:
+    if len(lines) > 1 and all(map(_place, lines)):
+        notes.append(PLACES_NOTE)
+        for line in lines:
+            name, states = _place(line) or ("", "")
+            with line.blamed():
+                yield from copies_of(name, f"attraction {states}")
+        return
+    columns = None
+    for index, line in enumerate(lines):
+        cells = _cells(line)
         with line.blamed():
             if _is_header(line):
-                roles = [_role(heading) for heading in _cells(line)]
-            elif roles:
-                yield from _row_under_header(_cells(line), roles)
+                if columns is None or cells != columns.headings:
+                    columns = Columns.of(cells, list(map(_cells, lines[index + 1 : index + 51])))
+                    notes += columns.notes
+            elif columns:
+                cells = list(line.saved[: len(cells)]) if len(line.cells) > 1 else cells
+                yield from columns.cards(cells)
+                if state := columns.stray_state(cells):
+                    warnings.append(
+                        f"On {line.place}, {quoted(state)} is a state, but its column is not read; "
+                        "if the card has it too, put the list of states in quotes."
+                    )
             else:
                 cards = _row(line)
-                _check_one_card(_cells(line), cards[0])
+                _check_one_card(cells, cards[0])
                 yield from cards
+
+
+def _place(line: Line) -> tuple[str, str] | None:
+    """The name and the states of a line such as `Salt Flats, Utah` or `Two Rivers: ID, MT`."""
+    name, *states = line.text.rsplit(":", 1) if ":" in line.text else _cells(line)
+    is_place = are_states(",".join(states)) and not any(
+        map(starts_like_card, [name, *name.split()])
+    )
+    return (name, ",".join(states)) if is_place and not are_states(name) else None
 
 
 def _cells(line: Line) -> list[str]:
@@ -123,41 +142,7 @@ def _cells(line: Line) -> list[str]:
 
 
 def _is_header(line: Line) -> bool:
-    roles = [_COLUMNS.get(spelling(cell)) for cell in _cells(line)]
-    return "kind" in roles and not any(map(starts_like_card, _cells(line))) and ":" not in line.text
-
-
-def _role(heading: str) -> str:
-    if heading and spelling(heading) not in _COLUMNS:
-        cause = unknown("column", heading, _COLUMNS)
-        raise InputError(f"{cause} (a column called 'notes' is skipped)")
-    return _COLUMNS.get(spelling(heading), "detail")
-
-
-def _row_under_header(cells: list[str], roles: list[str]) -> list[Card]:
-    values = dict.fromkeys(_COLUMNS.values(), "")
-    for role, cell in zip(_run_on(roles, cells), cells, strict=False):
-        if cell:
-            values[role] += f",{cell}" if values[role] else cell
-    if not values["name"]:
-        values["name"], values["kind"] = split_name(values["kind"])
-    words = [values["kind"], values["detail"]]
-    words += [f"{role} {values[role]}" for role in ("from", "to") if values[role]]
-    if values["round-trip"] and parse_yes_no(values["round-trip"], "round-trip"):
-        words.append("round-trip")
-    copies = parse_copies(values["copies"].rstrip("xX×") or "1")
-    more, name = split_copies(values["name"].removesuffix(":"))
-    return copies_of(name, " ".join(words), copies * more)
-
-
-def _run_on(roles: list[str], cells: list[str]) -> list[str]:
-    """The role of each cell: unquoted commas may carry the last column on, but no earlier one."""
-    extra = len(cells) - len(roles)
-    if any(cells[len(roles) :]) and roles[-1] not in ("kind", "detail"):
-        last_column = cells[len(roles) - 1 :]
-        if any(map(find_space, last_column)) and (roles[-1] != "to" or "from" in roles):
-            raise InputError("more cells than the header has; put a list of states in quotes")
-    return roles + [roles[-1]] * extra
+    return is_header(_cells(line))
 
 
 def _check_one_card(cells: list[str], card: Card) -> None:
