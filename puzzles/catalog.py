@@ -2,11 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from functools import cache
-from typing import Any
+from typing import TYPE_CHECKING, Any, cast
 
 from tabletop.puzzles.errors import InputError, unknown
 from tabletop.puzzles.game import Game
-from tabletop.puzzles.registration import Registration
+from tabletop.puzzles.registration import Registration, Traits
+
+if TYPE_CHECKING:
+    from tabletop.puzzles.deal_types import TypedDeal
 
 AnyRegistration = Registration[Any, Any, Any]
 
@@ -50,3 +53,13 @@ def registered(name: str) -> AnyRegistration:
 def game_named(name: str) -> Game[Any]:
     """The rules of one of `GAME_NAMES`."""
     return registered(name).referee
+
+
+def traits_of(name: str) -> Traits:
+    """What a front end needs to know of one of `GAME_NAMES`."""
+    return registered(name).traits
+
+
+def typed_by_game(deal: Callable[..., Any]) -> "TypedDeal":
+    """Tell type checkers which state and moves go with each name."""
+    return cast("TypedDeal", deal)

@@ -1,15 +1,18 @@
 """The protocol that all five games share."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar
+from random import Random
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar
 
 import msgspec
 
-from tabletop.puzzles.errors import IllegalMoveError
+from tabletop.puzzles.errors import IllegalMoveError, InputError
 from tabletop.puzzles.pictures.drawable import Drawable
 from tabletop.puzzles.pictures.text import ANY_TERMINAL, Terminal
+from tabletop.puzzles.questions import Choice, Question
+from tabletop.puzzles.typed_json import convert, to_plain
 from tabletop.puzzles.words import by_player
 
 if TYPE_CHECKING:
@@ -19,12 +22,33 @@ if TYPE_CHECKING:
 
 GAME_OVER = "game.over"
 
+_MOST_SAMPLES = 500
+
 
 class Value(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     """The base of what a record holds: immutable, with no unknown field and no default written."""
 
+    def to_json(self) -> dict[str, Any]:
+        """The value as it stands in a record."""
+        fields: dict[str, Any] = to_plain(self)
+        return fields
+
 
 MoveT = TypeVar("MoveT", bound=Value)
+
+
+def as_move(move: object, kind: type[MoveT]) -> MoveT:
+    """A move from itself, or from its fields as they stand in a record."""
+    if isinstance(move, kind):
+        return move
+    if isinstance(move, Mapping):
+        return convert(dict(move), kind, place="move")
+    fields = ", ".join(kind.__struct_encode_fields__)
+    typed = "; a view's parse_move reads typed text" if isinstance(move, str) else ""
+    raise InputError(
+        f"a move is one of legal_moves(), or a dictionary as in a record ({fields}), "
+        f"not this {type(move).__name__}{typed}"
+    )
 
 
 @dataclass(frozen=True)
@@ -61,21 +85,61 @@ class View(Drawable, Generic[MoveT]):
         """The short form of a move, which `parse_move` reads."""
         return _registered(self.game).notation().move_text(self, move)
 
+    def question_about(self, text: str) -> Question | None:
+        """What to ask when typed words leave a move open, such as which card to discard."""
+        return _registered(self.game).notation().question_about(self, text)
+
+    def choices(self) -> tuple[Choice, ...]:
+        """Each legal move with its short form, its words and where it ends."""
+        notation = _registered(self.game).notation()
+        return tuple(
+            Choice(self.move_text(move), self.describe(move), move, notation.move_end(self, move))
+            for move in self.legal_moves()
+        )
+
+    def to_text(self) -> str:
+        """The view as a position, which `parse_position` reads without any other file."""
+        lines = _registered(self.game).positions().position_lines(self)
+        return "".join(f"{key}: {value}\n" for key, value in [("game", self.game), *lines])
+
+    def sample_state(self, rng: Random) -> "State[MoveT]":
+        """A whole state that looks the same to this player, with the hidden cards dealt by lot."""
+        deal_hidden = _registered(self.game).sampler()
+        # This is rejection sampling: some deals would have ended the game, which is still on.
+        for _ in range(_MOST_SAMPLES):
+            state: State[MoveT] = deal_hidden(self, rng)
+            if state.to_move is not None:
+                break
+        return state
+
     def to_svg(self, moves: Sequence[MoveT] = ()) -> str:
         """The picture of what this player sees, with `moves` marked 1, 2, 3."""
         return _registered(self.game).pictures().view_drawing(self, moves).to_text()
 
-    def to_terminal(self, terminal: Terminal = ANY_TERMINAL, moves: Sequence[MoveT] = ()) -> "Text":
-        """The same picture as styled text."""
+    def to_terminal(
+        self,
+        terminal: Terminal = ANY_TERMINAL,
+        moves: Sequence[MoveT] = (),
+        *,
+        labels: bool = False,
+    ) -> "Text":
+        """The same picture as styled text. `labels` names the spaces, where it does not anyway."""
+        if labels and (labeled := _registered(self.game).labeled_picture):
+            return labeled(self, moves, terminal)
         return _registered(self.game).pictures().view_picture(self, moves, terminal=terminal)
 
+    @abstractmethod
+    def _in_brief(self) -> str:
+        """A few words that tell this view from others."""
+
     def __repr__(self) -> str:
-        return f"<{type(self).__name__} of {self.game}>"
+        return f"<{type(self).__name__} of {self.game}: {self._in_brief()}>"
 
 
 class State(Drawable, Generic[MoveT]):
     """One moment of a game. It never changes: `play` gives the next one."""
 
+    _move_type: ClassVar[type[Any]]
     players: tuple[str, ...]
     events: tuple[str, ...]
     """What the move that led here did, a sentence each, with every score explained."""
@@ -111,18 +175,21 @@ class State(Drawable, Generic[MoveT]):
     def _after(self, move: MoveT) -> Self:
         """Check `move` against the game's own rules, in their order, and make it."""
 
-    def play(self, move: MoveT) -> Self:
-        """The state after `move`. Raises `IllegalMoveError` for the first rule that it breaks."""
+    def play(self, move: MoveT | Mapping[str, Any]) -> Self:
+        """The state after `move`, which may be a dictionary as it stands in a record.
+
+        Raises `IllegalMoveError` for the first rule that it breaks.
+        """
         if self.to_move is None:
             raise IllegalMoveError(GAME_OVER, "the game is already over")
-        return self._after(move)
+        return self._after(as_move(move, self._move_type))
 
     def canonical(self, move: MoveT) -> MoveT:
         """The spelling of `move` that `legal_moves` lists exactly when the move is legal."""
         return move
 
     def blocked_forms(self, move: MoveT) -> Sequence[tuple[int, MoveT]]:
-        """Each way to stop a legal move out of turn: who can, and the move with that block."""
+        """Each way to stop a legal move out of turn: who can, and the move with `blocked_by`."""
         return ()
 
     @property
@@ -158,6 +225,8 @@ class Game(Generic[MoveT]):
     rules: tuple[str, ...]
     """The ids of its rules, in the order in which they are checked."""
     endings: tuple[str, ...]
+    later_options: tuple[str, ...] = ()
+    """The options that the first release lacked. Generated cases have them only on request."""
 
 
 def _registered(game: str) -> "AnyRegistration":

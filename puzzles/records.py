@@ -1,21 +1,36 @@
 """Game records: a set-up and its moves, read, written and replayed."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar, cast
 
 import msgspec
 
 from tabletop.puzzles.catalog import game_named, registered
 from tabletop.puzzles.errors import IllegalMoveError, InputError, quoted
-from tabletop.puzzles.game import State, Value
+from tabletop.puzzles.game import State, Value, as_move
 from tabletop.puzzles.limits import MAX_MOVES, MAX_NAME_LENGTH, check_limit
 from tabletop.puzzles.pictures.drawable import Drawable
+from tabletop.puzzles.positions import is_position
 from tabletop.puzzles.text import Document, FilePath, read_document
 from tabletop.puzzles.typed_json import check_format, convert, parse_json, to_plain
+from tabletop.puzzles.words import counted, listed
+
+if TYPE_CHECKING:
+    import typing_extensions
+
+    # The defaults let a plain `Record` stand for any game's. Python has them from 3.13 on.
+    StateT = typing_extensions.TypeVar(
+        "StateT", bound=State[Any], default=State[Any], covariant=True
+    )
+    MoveT = typing_extensions.TypeVar("MoveT", default=Any)
+else:
+    StateT = TypeVar("StateT", covariant=True)
+    MoveT = TypeVar("MoveT")
 
 RECORD_FORMAT = "tabletop.record/1"
+FOLLOWED_FORMAT = "tabletop.follow/1"
 
 
 class _Envelope(Value, frozen=True):
@@ -27,15 +42,15 @@ class _Envelope(Value, frozen=True):
     options: dict[str, Any] = msgspec.field(default_factory=dict)
 
 
-@dataclass(frozen=True)
-class Record(Drawable):
+@dataclass(frozen=True, repr=False)
+class Record(Drawable, Generic[StateT, MoveT]):
     """All that is needed to replay a game. The values are of the types that its `Game` names."""
 
     game: str
     players: tuple[str, ...]
     setup: Value
     options: Value
-    moves: tuple[Any, ...] = ()
+    moves: tuple[MoveT, ...] = ()
 
     @classmethod
     def from_json(cls, value: object, source: str = "") -> "Record":
@@ -47,7 +62,7 @@ class Record(Drawable):
             check_limit(len(envelope.moves), MAX_MOVES, "moves")
         except InputError as error:
             raise error.within(source) from None
-        return cls(
+        record: Any = cls(
             game.name,
             envelope.players,
             convert(envelope.setup, game.setup_type, source, "setup"),
@@ -57,6 +72,7 @@ class Record(Drawable):
                 for index, move in enumerate(envelope.moves)
             ),
         )
+        return cast("Record", record)
 
     def to_json(self) -> dict[str, Any]:
         """The record as plain JSON values."""
@@ -78,20 +94,22 @@ class Record(Drawable):
         return f'{{\n{head} "moves": [{moves}\n ]\n}}\n'
 
     def to_svg(self) -> str:
-        """The picture of the last state, with the way there where that can be drawn."""
-        return registered(self.game).pictures().state_drawing(list(self.states())).to_text()
+        """The picture of the last legal state, with the way there where that can be drawn."""
+        legal = replace(self, moves=self.moves[: len(check_record(cast("Record", self)).events)])
+        return registered(self.game).pictures().state_drawing(list(legal.states())).to_text()
 
-    def with_moves(self, *moves: Any) -> "Record":
+    def with_moves(self, *moves: MoveT | Mapping[str, Any]) -> Self:
         """This record with more moves. They are checked when it is replayed."""
-        return replace(self, moves=self.moves + moves)
+        kind = game_named(self.game).move_type
+        return replace(self, moves=(*self.moves, *(as_move(move, kind) for move in moves)))
 
-    def start(self) -> State[Any]:
+    def start(self) -> StateT:
         """The state before the first move."""
         game = game_named(self.game)
-        _check_players(self.players, game.player_counts, game.name)
-        return game.start(self.players, self.setup, self.options)
+        check_players(self.players, game.player_counts, game.name)
+        return cast("StateT", game.start(self.players, self.setup, self.options))
 
-    def states(self) -> Iterator[State[Any]]:
+    def states(self) -> Iterator[StateT]:
         """The first state, then the one after each move. Raises at the first illegal move."""
         state = self.start()
         yield state
@@ -99,16 +117,26 @@ class Record(Drawable):
             state = state.play(move)
             yield state
 
-    def replay(self) -> State[Any]:
+    def replay(self) -> StateT:
         """The state after the last move. Raises `IllegalMoveError` if a move is illegal."""
         state = self.start()
         for move in self.moves:
             state = state.play(move)
         return state
 
+    def _repr_svg_(self) -> str | None:
+        try:
+            return self.to_svg()
+        except (IllegalMoveError, InputError):
+            return None
 
-@dataclass(frozen=True)
-class Verdict:
+    def __repr__(self) -> str:
+        moves = counted(len(self.moves), "move")
+        return f"<Record of {self.game}: {listed(self.players)}; {moves}>"
+
+
+@dataclass(frozen=True, repr=False)
+class Verdict(Drawable):
     """The referee's finding on a record."""
 
     state: State[Any] | None
@@ -143,6 +171,21 @@ class Verdict:
             "state": self.state.summary(),
         }
 
+    def to_svg(self) -> str:
+        """The picture of the last state that was reached."""
+        if self.state is None:
+            raise InputError(f"there is nothing to draw, since the set-up is illegal: {self.fault}")
+        return self.state.to_svg()
+
+    def _repr_svg_(self) -> str | None:
+        return None if self.state is None else self.to_svg()
+
+    def __repr__(self) -> str:
+        if self.fault is None:
+            return f"<Verdict legal: {counted(len(self.events), 'move')}, {self.state!r}>"
+        where = "the set-up" if self.move is None else f"moves[{self.move}]"
+        return f"<Verdict illegal: {where}, {self.fault}>"
+
 
 def check_record(record: Record) -> Verdict:
     """Replay a record up to its first illegal move."""
@@ -160,7 +203,13 @@ def check_record(record: Record) -> Verdict:
 
 def parse_record(text: str, source: str = "") -> Record:
     """The record in a file's text, or in the `record` field of a solver's JSON answer."""
-    value = parse_json(Document(text, source))
+    document = Document(text, source)
+    if is_position(document):
+        cause = "this is a position, not a record; `game advise` and `game follow` read one"
+        raise InputError(cause, source)
+    value = parse_json(document)
+    if isinstance(value, dict) and value.get("format") == FOLLOWED_FORMAT:
+        raise InputError("this is a followed game, not a record; `game follow` reads one", source)
     if isinstance(value, dict) and "format" not in value and "record" in value:
         value = value["record"]
     record = Record.from_json(value, source)
@@ -179,7 +228,7 @@ def read_record(path: FilePath) -> Record:
     return parse_record(document.text, document.source)
 
 
-def _check_players(players: tuple[str, ...], counts: range, game: str) -> None:
+def check_players(players: tuple[str, ...], counts: range, game: str) -> None:
     if len(players) not in counts:
         cause = f"{game} takes {counts[0]} to {counts[-1]} players, not {len(players)}"
         raise InputError(cause, place="players")

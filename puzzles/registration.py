@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from random import Random
 from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
 
@@ -13,10 +12,12 @@ if TYPE_CHECKING:
 
     from tabletop.puzzles.pictures.svg import Svg
     from tabletop.puzzles.pictures.text import Terminal
+    from tabletop.puzzles.position_text import PositionText
+    from tabletop.puzzles.questions import Question
     from tabletop.puzzles.records import Record
+    from tabletop.puzzles.steps import Step
     from tabletop.puzzles.tally import Tally
     from tabletop.puzzles.testing.dealer import CaseDealer
-    from tabletop.puzzles.text import Line
 
 StateT = TypeVar("StateT", bound=State[Any], contravariant=True)
 ViewT = TypeVar("ViewT", bound=View[Any])
@@ -24,18 +25,80 @@ ShownViewT = TypeVar("ShownViewT", bound=View[Any], contravariant=True)
 ShownMoveT = TypeVar("ShownMoveT", bound=Value, contravariant=True)
 
 
-class Deal(Protocol):
-    def __call__(
+@dataclass(frozen=True, kw_only=True)
+class Traits:
+    """What a front end needs to know of a game, beside its rules."""
+
+    material: str
+    """What the game is dealt from, in a word."""
+    score_name: str = "points"
+    has_hidden_hands: bool = True
+    """Whether people who share a screen must not see each other's view."""
+    has_start: bool = False
+    """Whether `deal` takes a place where the players start."""
+    can_be_followed: bool = False
+    """Whether `FollowedGame` takes it."""
+
+
+class Dealer(Protocol):
+    """The functions of a game's `deal.py`."""
+
+    def load_material(self, material: Any) -> Any:
+        """The value that `deal` takes, from a value, a file's name, or None for ours."""
+
+    def deal(
         self,
         game: str,
         players: tuple[str, ...],
         rng: Random,
         *,
-        material: str | None,
+        material: Any,
         options: Value | None,
         start: str | None,
     ) -> "Record":
         """A shuffled record with no moves."""
+
+
+class Seating(Protocol):
+    """Something that each player chooses before the game, and that no two may share."""
+
+    name: str
+    is_the_seat: bool
+    """Whether it takes the place of the order of play in statistics."""
+
+    def offered(self, record: "Record") -> tuple[str, ...]:
+        """All that there is to choose from."""
+
+    def held(self, record: "Record") -> tuple[str, ...]:
+        """What each player has."""
+
+    def assigned(self, record: "Record", held: Sequence[str]) -> "Record":
+        """The record in which each player has that."""
+
+
+class Positions(Protocol[ViewT]):
+    """The functions of a game's `formats/position.py`."""
+
+    def parse_position(self, text: "PositionText") -> ViewT:
+        """The view of the player to move."""
+
+    def position_lines(self, view: ViewT) -> Sequence[tuple[str, object]]:
+        """The keys and values that read back as this view."""
+
+
+class Follower(Protocol[ShownViewT]):
+    """The functions of a game's `formats/live_position.py`."""
+
+    def material_text(self, material: Any) -> str:
+        """A value of `load_material` as the text of a file."""
+
+    def from_the_deal(
+        self, players: tuple[str, ...], seat: int, material: str, options: Any, start: str | None
+    ) -> "Step":
+        """The first step of a game that has not begun."""
+
+    def from_view(self, view: ShownViewT) -> "Step":
+        """The step at which the view's player is to move."""
 
 
 class Notation(Protocol[ShownViewT, MoveT]):
@@ -46,6 +109,12 @@ class Notation(Protocol[ShownViewT, MoveT]):
 
     def move_text(self, view: ShownViewT, move: MoveT) -> str:
         """A move in that short form."""
+
+    def question_about(self, view: ShownViewT, text: str) -> "Question | None":
+        """What to ask when the text could mean several moves."""
+
+    def move_end(self, view: ShownViewT, move: MoveT) -> str | None:
+        """Where a legal move ends."""
 
 
 class Pictures(Protocol[StateT, ShownViewT, ShownMoveT]):
@@ -71,12 +140,21 @@ class Registration(Generic[StateT, ViewT, MoveT]):
     """Each part but the referee comes from a loader, so that checking a record starts fast."""
 
     referee: Game[MoveT]
-    deal: Callable[[], Deal]
-    position_reader: Callable[[], Callable[[str, Sequence["Line"], Path], ViewT]]
+    traits: Traits
+    dealer: Callable[[], Dealer]
+    positions: Callable[[], Positions[ViewT]]
     notation: Callable[[], Notation[ViewT, MoveT]]
     pictures: Callable[[], Pictures[StateT, ViewT, MoveT]]
+    labeled_picture: Callable[[ViewT, Sequence[MoveT], "Terminal"], "Text"] | None = None
+    """Only where the usual picture of a view does not name its spaces."""
+    sampler: Callable[[], Callable[[ViewT, Random], State[MoveT]]]
+    """Its function deals the cards that a view hides."""
+    follower: Callable[[], Follower[ViewT]] | None = None
+    after_turn: Callable[[], Callable[[ViewT, MoveT, str], tuple[ViewT, int]]] | None = None
+    """For a game with no follower: the view after a move and a draw, and the draws still due."""
     case_dealer: Callable[[], "CaseDealer[MoveT]"]
     tally: Callable[[], Callable[[Sequence["Record"]], "Tally"]] | None = None
     """Only for a game that has a score over several records."""
-    has_start: bool = False
-    """Whether `deal` takes a place where the players start."""
+    seating: Callable[[], Seating] | None = None
+    first_player: Callable[[], Callable[[int, Random, Any], int]] | None = None
+    """Only where a draw decides: from the number of players, chance and the material."""

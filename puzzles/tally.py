@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from tabletop.puzzles.catalog import GAME_NAMES, registered
 from tabletop.puzzles.errors import InputError
@@ -24,6 +25,17 @@ class Tally:
     def totals(self) -> tuple[int, ...]:
         return tuple(sum(row[seat] for row in self.points) for seat in range(len(self.players)))
 
+    def to_json(self) -> dict[str, Any]:
+        """The fields of `game tally --json`."""
+        return {
+            "status": "legal",
+            "players": list(self.players),
+            "points": [list(row) for row in self.points],
+            "scores": list(self.totals),
+            "over": self.over,
+            "winners": list(self.winners),
+        }
+
 
 def record_place(index: int) -> str:
     """The `source` of an `InputError` about one of the records that are tallied, from 0."""
@@ -34,6 +46,7 @@ def tally_records(records: Sequence[Record]) -> Tally:
     """Add up records of one game, in the order in which they were played.
 
     Raises `IllegalMoveError` if one breaks a rule, and `InputError` if they do not belong together.
+    The `source` of that error is such as "record 2".
     """
     if not records:
         raise InputError("there are no records to tally")

@@ -46,8 +46,8 @@ def _check_or_report(file: str, *, explain: bool, as_json: bool) -> dict[str, An
 
 def _check(file: str, *, explain: bool, as_json: bool) -> dict[str, Any]:
     from tabletop.cli.game.verdicts import event_lines, fault_line, standing
+    from tabletop.puzzles import check_record, read_record
     from tabletop.puzzles.front_end import counted
-    from tabletop.puzzles.records import check_record, read_record
 
     record = read_record(file)
     verdict = check_record(record)

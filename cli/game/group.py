@@ -53,6 +53,13 @@ def _play() -> click.Command:
     return play_command
 
 
+@game_group.loader("follow")
+def _follow() -> click.Command:
+    from tabletop.cli.game.follow import follow_command
+
+    return follow_command
+
+
 @game_group.loader("simulate")
 def _simulate() -> click.Command:
     from tabletop.cli.game.simulate import simulate_command

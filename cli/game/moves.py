@@ -12,9 +12,8 @@ from tabletop.cli.output import say, say_json
 def moves_command(file: str, as_json: bool) -> int:
     """List every legal move at the end of a record, each once."""
     from tabletop.cli.game.verdicts import refuse, standing
+    from tabletop.puzzles import check_record, read_record
     from tabletop.puzzles.front_end import counted
-    from tabletop.puzzles.records import check_record, read_record
-    from tabletop.puzzles.typed_json import to_plain
 
     record = read_record(file)
     verdict = check_record(record)
@@ -23,11 +22,12 @@ def moves_command(file: str, as_json: bool) -> int:
         return refuse(file, verdict, as_json=as_json)
     moves = list(state.legal_moves())
     blocks = [
-        [to_plain(blocked.blocked_by) for _, blocked in state.blocked_forms(move)] for move in moves
+        [blocked.to_json()["blocked_by"] for _, blocked in state.blocked_forms(move)]
+        for move in moves
     ]
     if as_json:
         turn = {"status": "legal", "over": state.to_move is None, "to_move": state.to_move}
-        say_json(turn | {"moves": to_plain(moves), "blocks": blocks})
+        say_json(turn | {"moves": [move.to_json() for move in moves], "blocks": blocks})
     elif state.to_move is None:
         say(f"No moves: the game is over. {standing(record.game, state)}")
     else:

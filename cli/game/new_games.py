@@ -1,27 +1,27 @@
-"""The options with which `game play` and `game simulate` set up a game."""
+"""The options with which `game play`, `follow` and `simulate` set up a game."""
 
 import functools
-import os
+import itertools
 import re
-import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import click
 
-from tabletop.cli.command import INPUT_FILE
+from tabletop.cli.command import INPUT_FILE, check_output
 from tabletop.cli.solving import Callback
-from tabletop.puzzles import GAME_NAMES, InputError
+from tabletop.puzzles import (
+    GAME_NAMES,
+    MAX_MOVES,
+    InputError,
+    load_material,
+    parse_options,
+    traits_of,
+)
 from tabletop.puzzles.front_end import as_typed, quoted
-from tabletop.puzzles.limits import MAX_MOVES
-from tabletop.puzzles.text import read_document
 
 GAME = click.Choice(GAME_NAMES, case_sensitive=False)
-
-_MATERIAL_OF = {"snapshots": "deck", "snow-tails": "course"}
 
 max_moves_option = click.option(
     "--max-moves",
@@ -43,17 +43,14 @@ class NewGame:
     def __bool__(self) -> bool:
         return bool(self.materials or self.start or self.option_words)
 
-    @contextmanager
-    def for_deal(self, game: str) -> Iterator[dict[str, Any]]:
+    def for_deal(self, game: str) -> dict[str, Any]:
         """The keyword arguments of `deal`."""
-        from tabletop.puzzles.dealing import parse_options
-
-        own = _MATERIAL_OF.get(game, "tiles")
+        own = traits_of(game).material
         for flag in self.materials.keys() - {own}:
             raise InputError(f"--{flag} is not for {game}, which takes --{own}")
         options = parse_options(game, self.option_words)
-        with _readable_again(self.materials.get(own)) as material:
-            yield {"material": material, "options": options, "start": self.start}
+        material = load_material(game, self.materials.get(own))
+        return {"material": material, "options": options, "start": self.start}
 
 
 def new_game_options(callback: Callback) -> Callback:
@@ -89,20 +86,17 @@ def names_in(text: str) -> list[str]:
     return names
 
 
-@contextmanager
-def _readable_again(material: str | None) -> Iterator[str | None]:
-    """Each deal reads its material, but a pipe can be read only once: keep a copy of one."""
-    # Not Path.is_fifo, which raises for a list of pieces too long to be a file name.
-    is_pipe = material and os.path.exists(material) and not os.path.isfile(material)  # noqa: PTH110, PTH113
-    if material is None or not (material == "-" or is_pipe):
-        yield material
-        return
-    document = read_document(material)
-    with tempfile.TemporaryDirectory() as folder:
-        copy = Path(folder, "material")
-        copy.write_bytes(document.text.encode())
-        try:
-            yield str(copy)
-        except InputError as error:
-            source = document.source if error.source == str(copy) else error.source
-            raise InputError(error.cause, source, error.place) from None
+def unused_path(stem: str) -> str:
+    """A name in the current folder for a JSON file that does not exist yet."""
+    names = itertools.chain([f"{stem}.json"], (f"{stem}-{n}.json" for n in itertools.count(2)))
+    return next(name for name in names if not Path(name).exists())
+
+
+def save_path(stem: str, output: str | None, resumed: str | None) -> str:
+    """Where a game is kept. No saved game is written over, except by going on with it."""
+    if output is not None and Path(output).is_file():
+        raise InputError("already exists; --resume goes on with a saved game", output)
+    goes_on = resumed is not None and resumed != "-" and Path(resumed).is_file()
+    path = output or (resumed if goes_on and resumed else unused_path(stem))
+    check_output(path, {})
+    return path

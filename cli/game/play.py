@@ -1,22 +1,26 @@
 """`tabletop game play`."""
 
-import itertools
 import secrets
 import sys
+from collections.abc import Sequence
 from contextlib import redirect_stdout
-from pathlib import Path
-from random import Random
-from typing import TYPE_CHECKING
 
 import click
 
-from tabletop.cli.command import INPUT_FILE, OUTPUT_FILE, check_output, command, json_option
-from tabletop.cli.game.new_games import GAME, NewGame, max_moves_option, names_in, new_game_options
-from tabletop.cli.output import EXIT_INTERRUPTED, say, say_json
-from tabletop.puzzles import InputError
-
-if TYPE_CHECKING:
-    from tabletop.puzzles.records import Record
+from tabletop.cli.command import INPUT_FILE, OUTPUT_FILE, command, json_option
+from tabletop.cli.game.new_games import (
+    GAME,
+    NewGame,
+    max_moves_option,
+    names_in,
+    new_game_options,
+    save_path,
+)
+from tabletop.cli.game.terminal_game import TerminalGame
+from tabletop.cli.game.verdicts import refuse
+from tabletop.cli.output import EXIT_CODES, EXIT_INTERRUPTED, say, say_error, say_json
+from tabletop.puzzles import InputError, Record, check_record, read_record
+from tabletop.solver import BotError, Session, is_bot_path, load_bot
 
 _DEFAULT_PLAYERS = "Player,advised"
 
@@ -31,7 +35,8 @@ _DEFAULT_PLAYERS = "Player,advised"
 @click.option(
     "--players",
     metavar="NAME,NAME...",
-    help=f"People, and the bots random, greedy and advised (default: {_DEFAULT_PLAYERS}).",
+    help="People, the bots random, greedy and advised, and your own as module:function "
+    f"(default: {_DEFAULT_PLAYERS}).",
 )
 @new_game_options
 @click.option("--seed", type=int, metavar="N", help="Seed (default: a new one each time).")
@@ -44,6 +49,13 @@ _DEFAULT_PLAYERS = "Player,advised"
     help="A new file for the record (default: GAME.json, or the one that is resumed).",
 )
 @click.option("--resume", type=INPUT_FILE, metavar="RECORD", help="Go on with a saved game.")
+@click.option(
+    "--bot",
+    "own_bots",
+    multiple=True,
+    metavar="MODULE:FUNCTION",
+    help="With --resume: let this bot of your own play on. May be repeated.",
+)
 @json_option
 def play_command(
     game: str | None,
@@ -53,56 +65,49 @@ def play_command(
     max_moves: int,
     output: str | None,
     resume: str | None,
+    own_bots: Sequence[str],
     as_json: bool,
 ) -> int:
     """Play in the terminal, with people and bots. The game is saved after every move.
 
     GAME is snap, double-snap, dragon-parade, snapshots or snow-tails.
     """
-    from tabletop.cli.game.sitting import Sitting
-    from tabletop.cli.game.verdicts import refuse
-    from tabletop.puzzles.records import check_record
-
     seed = secrets.randbelow(1_000_000) if seed is None else seed
-    if resume is None:
-        record = _dealt(game, players or _DEFAULT_PLAYERS, new_game, seed)
-    else:
+    names = names_in(players or _DEFAULT_PLAYERS)
+    # What a user's bot prints must not spoil the JSON.
+    aside = sys.stderr if as_json else sys.stdout
+    with redirect_stdout(aside):
+        bots = {name: load_bot(name) for name in (*own_bots, *filter(is_bot_path, names))}
+    if resume is not None:
         record = _resumed(resume, game, has_setup=bool(players or new_game))
         if not (verdict := check_record(record)).legal:
             return refuse(resume, verdict, as_json=as_json)
-    sitting = Sitting(record, _save_path(record.game, output, resume), seed)
-    code = 0
-    with redirect_stdout(sys.stderr if as_json else sys.stdout):
+        session = Session.resume(record, seed, bots=bots)
+    elif game is not None:
+        session = Session.new(game, names, seed, bots=bots, **new_game.for_deal(game))
+    else:
+        raise InputError(f"name a game ({', '.join(GAME.choices)}), or give --resume RECORD")
+    table = TerminalGame(session, save_path(session.record.game, output, resume))
+    code, failure = 0, {}
+    with redirect_stdout(aside):
+        _say_bots_left_out(session)
         try:
-            sitting.run(max_moves)
+            table.run(max_moves)
         except KeyboardInterrupt:
             say("")
             code = EXIT_INTERRUPTED
-        sitting.say_goodbye()
+        except BotError as fault:
+            say_error(f"{fault}; the game up to there is in {table.path}", as_json=False)
+            code, failure = EXIT_CODES["error"], fault.to_json()
+        table.say_goodbye(list(bots))
     if as_json:
-        played = {"file": sitting.path, "moves": len(sitting.record.moves), "seed": seed}
-        say_json(check_record(sitting.record).to_json() | played)
+        record = table.session.record
+        played = {"file": table.path, "moves": len(record.moves), "seed": seed}
+        say_json(check_record(record).to_json() | played | failure)
     return code
 
 
-def _dealt(game: str | None, players: str, new_game: NewGame, seed: int) -> "Record":
-    from tabletop.puzzles.dealing import deal
-    from tabletop.solver.play.bots import numbered
-
-    if game is None:
-        raise InputError(f"name a game ({', '.join(GAME.choices)}), or give --resume RECORD")
-    with new_game.for_deal(game) as dealing:
-        names, rng = numbered(names_in(players)), Random(seed)
-        if game == "snapshots":
-            from tabletop.puzzles.snapshots.deal import seated
-
-            names = seated(names, rng, material=dealing["material"])
-        return deal(game, names, rng, **dealing)
-
-
-def _resumed(file: str, game: str | None, *, has_setup: bool) -> "Record":
-    from tabletop.puzzles.records import read_record
-
+def _resumed(file: str, game: str | None, *, has_setup: bool) -> Record:
     if has_setup:
         raise InputError("--resume takes the players, set-up and options from the record")
     record = read_record(file)
@@ -111,16 +116,9 @@ def _resumed(file: str, game: str | None, *, has_setup: bool) -> "Record":
     return record
 
 
-def _save_path(game: str, output: str | None, resume: str | None) -> str:
-    """Where the game is kept. No saved game is written over, except by going on with it."""
-    if output is not None:
-        if Path(output).is_file():
-            raise InputError("already exists; --resume goes on with a saved game", output)
-        return output
-    if resume is not None and resume != "-" and Path(resume).is_file():
-        path = resume
-    else:
-        names = itertools.chain([f"{game}.json"], (f"{game}-{n}.json" for n in itertools.count(2)))
-        path = next(name for name in names if not Path(name).exists())
-    check_output(path, {})
-    return path
+def _say_bots_left_out(session: Session) -> None:
+    """A record may come from anyone, so no name in it is ever imported."""
+    for seat, name in enumerate(session.record.players):
+        path = name.rstrip("0123456789").strip() if " " in name else name
+        if is_bot_path(path) and not session.is_bot(seat):
+            say(f"Note: a record runs no code, so a person plays {name}; --bot {path} loads it.")

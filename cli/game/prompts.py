@@ -1,91 +1,56 @@
-"""Asking a person for a move."""
+"""Putting a game's question to a person, for `game play` and `game follow` alike."""
 
-import sys
 from collections.abc import Sequence
-from contextlib import suppress
-from typing import Any
+from typing import Any, Generic, TypeVar
 
+from tabletop.cli.game.keyboard import Keyboard, at_terminal
 from tabletop.cli.game.suggestions import say_suggestions
 from tabletop.cli.output import say, say_table, show, terminal
-from tabletop.puzzles import IllegalMoveError, InputError
-from tabletop.puzzles.front_end import as_typed, counted, printable
-from tabletop.puzzles.game import State
-from tabletop.puzzles.limits import MAX_LINE_LENGTH
-from tabletop.puzzles.text import parse_integer
-from tabletop.solver.play.advice import advise
+from tabletop.puzzles import Choice, FollowedGame, IllegalMoveError, InputError, Question
+from tabletop.puzzles.front_end import counted
+from tabletop.solver import Session, advise
+
+GameT = TypeVar("GameT", Session, FollowedGame)
 
 _SHORT_LIST = 12
 _HINTS = 3
-_HELP = (
+_LONGEST_NUMBER = 9
+_MOVE_HELP = (
     ("a number", "make that move of the last list"),
     ("moves", "list the legal moves; 'moves WORD' lists those with that word"),
     ("hint", "show the advised moves"),
+)
+_LIST_HELP = (("list", "list ready answers; 'list WORD' lists those with that word"),)
+_HELP = (
     ("show", "draw the picture again"),
-    ("undo", "take back the last move by a person, and the bots' moves since"),
+    ("undo", "take back the last move or entry by a person"),
     ("quit", "stop; the game is saved"),
 )
 
 
-class QuitRequest(Exception):  # noqa: N818
-    """A person typed `quit`, or the input ended."""
+class Prompt(Generic[GameT]):
+    """One question, asked until the game takes the answer."""
 
-
-class UndoRequest(Exception):  # noqa: N818
-    """A person typed `undo`."""
-
-
-def at_terminal() -> bool:
-    return bool(sys.stdin and sys.stdin.isatty() and sys.stdout.isatty())
-
-
-def ask(prompt: str) -> str:
-    """One tidied line. `quit`, `undo` and the end of input are understood at any prompt."""
-    try:
-        line = _read_line(printable(prompt))
-    except EOFError:
-        say("")
-        raise QuitRequest from None
-    except UnicodeDecodeError:
-        raise InputError("this is not text", "standard input") from None
-    answer = " ".join(as_typed(line).split())
-    if answer.casefold() in ("quit", "exit", "q"):
-        raise QuitRequest
-    if answer.casefold() == "undo":
-        raise UndoRequest
-    return answer
-
-
-def _read_line(prompt: str) -> str:
-    if at_terminal():
-        with suppress(ImportError):
-            import readline  # noqa: F401  (importing it gives `input` editing and history)
-        return input(prompt)
-    print(prompt, end="", flush=True)
-    line = sys.stdin.readline(MAX_LINE_LENGTH) if sys.stdin else ""
-    if not line:
-        raise EOFError
-    say(line.rstrip("\r\n"))
-    return line
-
-
-class MovePrompt:
-    """One person's turn: a picture, then questions until a legal move is given."""
-
-    def __init__(self, state: State[Any], seat: int) -> None:
-        self._state = state
-        self._name = state.players[seat]
-        self._view = state.view(seat)
-        self._legal = self._view.legal_moves()
+    def __init__(self, game: GameT, keyboard: Keyboard, *, advice: int = 0) -> None:
+        """With `advice`, a turn begins with so many advised moves."""
+        assert game.question is not None
+        self._game: GameT = game
+        self._question: Question = game.question
+        self._keyboard = keyboard
+        self._advice = advice
         self._numbered: Sequence[Any] = ()
 
-    def ask(self) -> Any:
+    def ask(self) -> GameT:
         self._introduce()
+        if (default := self._question.default) and self._is_passed_over():
+            say(f"Taken as it stands: {default.text}.")
+            return self._game.enter(default.entry)
+        name = self._question.player if self._question.kind == "move" else ""
         while True:
             try:
-                move = self._understand(ask(f"{self._name}> "))
-                if move is not None:
-                    self._state.play(move)
-                    return self._state.canonical(move)
+                entry = self._understand(self._keyboard.ask(f"{name}> "))
+                if entry is not None:
+                    return self._game.enter(entry)
             except IllegalMoveError as fault:
                 say(f"Not allowed: {fault}")
             except InputError as error:
@@ -93,61 +58,98 @@ class MovePrompt:
                     raise
                 say(f"Not understood: {error}", "Type 'help' to see what you can type.")
 
+    def _is_passed_over(self) -> bool:
+        """A script that does not expect a question goes on with its next line."""
+        if at_terminal():
+            return False
+        line = self._keyboard.peek()
+        return not (
+            self._question.choice_for(line) or line.casefold().startswith(self._question.kind)
+        )
+
     def _introduce(self) -> None:
-        show(self._view.to_terminal(terminal()))
-        if len(self._legal) <= _SHORT_LIST:
-            self._list(self._legal)
+        question, choices = self._question, self._question.choices
+        if question.kind == "move":
+            self._introduce_move()
+        elif question.kind == "which":
+            say(question.text)
+            say_table(("type", "to"), [(choice.answer, choice.text) for choice in choices])
+        elif question.kind in ("slot", "color", "block"):
+            lot = f"; Enter takes {question.default.answer}" if question.default else ""
+            say(f"{question.text} [{', '.join(choice.answer for choice in choices)}{lot}]")
+        else:
+            say(f"{question.text} Such as: {question.example}")
+
+    def _introduce_move(self) -> None:
+        choices = self._question.choices
+        if self._advice:
+            self._hint(self._advice)
+            say("Type the move that you made, or its number; or moves, undo, help, quit.")
+            return
+        self._show()
+        if len(choices) <= _SHORT_LIST:
+            self._list(choices)
             say("Type a move or its number; or hint, undo, help, quit.")
         else:
-            say(f"{counted(len(self._legal), 'legal move')}, such as: {self._example()}")
+            say(f"{counted(len(choices), 'legal move')}, such as: {self._question.example}")
             say("Type a move; or moves, hint, undo, help, quit.")
 
     def _understand(self, answer: str) -> Any:
-        """The move that an answer names; None when it asked for something else."""
+        """The entry that an answer makes; None when it asked for something else."""
+        question, is_move = self._question, self._question.kind == "move"
         word, *rest = answer.casefold().split() or [""]
-        if word == "moves":
-            self._list([move for move in self._legal if self._mentions(move, rest)])
-        elif word == "hint" and not rest:
-            self._hint()
+        if word in ("moves", "list"):
+            self._list([choice for choice in question.choices if _mentions(choice, rest)])
+        elif word == "hint" and is_move and not rest:
+            self._hint(self._advice or _HINTS)
         elif word == "show" and not rest:
+            if not is_move:
+                self._show()
             self._introduce()
         elif word in ("help", "?"):
-            say_table(("type", "to"), [(self._example(), "make a move like that"), *_HELP])
-        elif word.isdecimal() and not rest:
-            return self._from_list(parse_integer(word, "a move's number"))
+            like = question.example, "make a move like that" if is_move else "answer like that"
+            say_table(("type", "to"), [like, *(_MOVE_HELP if is_move else _LIST_HELP), *_HELP])
+        elif word.removesuffix(".").isdecimal() and is_move and not rest:
+            return self._from_list(word.removesuffix("."))
         elif word:
-            return self._view.parse_move(answer)
+            return answer
+        elif question.default:
+            return question.default.entry
         return None
 
-    def _list(self, moves: Sequence[Any]) -> None:
-        self._numbered = moves
-        rows = [
-            (f"{number}.", self._typed(move), self._view.describe(move))
-            for number, move in enumerate(moves, 1)
-        ]
-        if rows:
+    def _show(self) -> None:
+        if view := self._game.view:
+            # An answer about a rival names a space, so the picture must give their names.
+            is_labeled = self._question.kind in ("rival", "felled")
+            show(view.to_terminal(terminal(), labels=is_labeled))
+
+    def _list(self, choices: Sequence[Choice]) -> None:
+        self._numbered = [choice.entry for choice in choices]
+        if not choices:
+            say("Nothing on the list has that word.")
+        elif self._question.kind == "move":
+            rows = [(f"{n}.", each.answer, each.text) for n, each in enumerate(choices, 1)]
             say_table(("", "type", "to"), rows)
         else:
-            say("No legal move has that word.")
+            say_table(("type", "for"), [(choice.answer, choice.text) for choice in choices])
 
-    def _hint(self) -> None:
-        best = (advise(self._view).answer or ())[:_HINTS]
-        self._numbered = [suggestion.move for suggestion in best]
-        say_suggestions(self._view, best)
+    def _hint(self, top: int) -> None:
+        assert self._game.view is not None
+        result = advise(self._game.view, top=top)
+        self._numbered = [suggestion.move for suggestion in result.answer or ()]
+        if result.answer:
+            say_suggestions(result.answer)
+        else:
+            say(f"No advice: {result.reason}.")
 
-    def _from_list(self, number: int) -> Any:
+    def _from_list(self, digits: str) -> Any:
         if not self._numbered:
             raise InputError("a number picks from a list, which 'moves' or 'hint' gives")
-        if not 1 <= number <= len(self._numbered):
+        if len(digits) > _LONGEST_NUMBER or not 1 <= int(digits) <= len(self._numbered):
             raise InputError(f"the last list runs from 1 to {len(self._numbered)}")
-        return self._numbered[number - 1]
+        return self._numbered[int(digits) - 1]
 
-    def _mentions(self, move: Any, words: Sequence[str]) -> bool:
-        text = f"{self._typed(move)} {self._view.describe(move)}".casefold().split()
-        return set(words) <= {word.strip(",.:;()") for word in text}
 
-    def _typed(self, move: Any) -> str:
-        return self._view.move_text(move)
-
-    def _example(self) -> str:
-        return self._typed(self._legal[0])
+def _mentions(choice: Choice, words: Sequence[str]) -> bool:
+    text = f"{choice.answer} {choice.text}".casefold().split()
+    return set(words) <= {word.strip(",.:;()") for word in text}

@@ -23,8 +23,8 @@ from tabletop.puzzles.front_end import write_text
 def show_command(file: str, after: int | None, svg: str | None, as_json: bool) -> int:
     """Draw a game with every hand open; an illegal one as it was before the fault."""
     from tabletop.cli.game.verdicts import event_lines, fault_line, refuse, standing
+    from tabletop.puzzles import check_record, read_record
     from tabletop.puzzles.front_end import counted
-    from tabletop.puzzles.records import check_record, read_record
 
     record = read_record(file)
     if after is not None and after > len(record.moves):

@@ -13,9 +13,8 @@ from tabletop.puzzles import IllegalMoveError, InputError
 def tally_command(files: tuple[str, ...], as_json: bool) -> int:
     """Add up a SnapShots match or a Snow Tails season, from its records in order."""
     from tabletop.cli.game.verdicts import refuse
+    from tabletop.puzzles import check_record, read_record, tally_records
     from tabletop.puzzles.front_end import listed
-    from tabletop.puzzles.records import check_record, read_record
-    from tabletop.puzzles.tally import record_place, tally_records
 
     records = [read_record(file) for file in files]
     for file, record in zip(files, records, strict=True):
@@ -24,7 +23,7 @@ def tally_command(files: tuple[str, ...], as_json: bool) -> int:
     try:
         tally = tally_records(records)
     except InputError as error:
-        named = {record_place(index): file for index, file in enumerate(files)}
+        named = {f"record {number}": file for number, file in enumerate(files, 1)}
         raise InputError(error.cause, named.get(error.source, error.source), error.place) from None
     except IllegalMoveError as fault:
         if as_json:
@@ -33,8 +32,7 @@ def tally_command(files: tuple[str, ...], as_json: bool) -> int:
             say(f"illegal: {fault}")
         return EXIT_CODES["illegal"]
     if as_json:
-        points = {"players": tally.players, "points": tally.points, "scores": tally.totals}
-        say_json({"status": "legal", **points, "over": tally.over, "winners": tally.winners})
+        say_json(tally.to_json())
         return 0
     rows = [(file, *points) for file, points in zip(files, tally.points, strict=True)]
     say_table(("", *tally.players), [*rows, ("total", *tally.totals)])

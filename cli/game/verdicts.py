@@ -4,16 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from tabletop.cli.output import EXIT_CODES, say, say_json
+from tabletop.puzzles import State, Verdict, traits_of
 from tabletop.puzzles.front_end import listed
-from tabletop.puzzles.game import State
-from tabletop.puzzles.records import Verdict
-from tabletop.puzzles.words import by_player
-
-_SCORE_NAMES = {"double-snap": "tiles left", "dragon-parade": "complete dragons"}
-
-
-def score_name(game: str) -> str:
-    return _SCORE_NAMES.get(game, "points")
 
 
 def fault_line(verdict: Verdict) -> str:
@@ -25,7 +17,8 @@ def fault_line(verdict: Verdict) -> str:
 
 def standing(game: str, state: State[Any]) -> str:
     """The scores, and whose turn it is or how the game ended."""
-    summary = f"{score_name(game).capitalize()}: {by_player(state.players, state.scores)}."
+    scores = ", ".join(map("{} for {}".format, state.scores, state.players))
+    summary = f"{traits_of(game).score_name.capitalize()}: {scores}."
     if state.to_move is not None:
         return f"{summary} {state.players[state.to_move]} to move."
     assert state.outcome is not None

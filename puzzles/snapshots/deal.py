@@ -1,16 +1,33 @@
 """Setting up an ordinary game: who starts, where, and the shuffle."""
 
+import os
 from collections.abc import Iterator, Sequence
 from random import Random
+from typing import cast
 
+from tabletop.puzzles.dealing import wrong_material
 from tabletop.puzzles.errors import InputError
 from tabletop.puzzles.game import Value
 from tabletop.puzzles.records import Record
 from tabletop.puzzles.snapshots.components.board import HAWAII, NAMES, STATES, parse_space
-from tabletop.puzzles.snapshots.components.card_lines import card_line
+from tabletop.puzzles.snapshots.components.card_lines import card_line, named_apart
 from tabletop.puzzles.snapshots.components.cards import AirportClosed, Card, Ticket
-from tabletop.puzzles.snapshots.formats.decks import STARTER, read_deck
+from tabletop.puzzles.snapshots.formats.decks import STARTER, Deck, read_deck
 from tabletop.puzzles.snapshots.rules.moves import GAME, Options, Setup
+from tabletop.puzzles.text import FilePath
+
+Material = Deck | Sequence[Card] | FilePath | None
+
+
+def load_material(material: Material) -> Deck:
+    """A deck, from itself, its cards or its file."""
+    if isinstance(material, str | os.PathLike | None):
+        return read_deck(material or STARTER)
+    if isinstance(material, Deck):
+        return material
+    if isinstance(material, Sequence) and all(isinstance(card, Card) for card in material):
+        return Deck(named_apart(cast("Sequence[Card]", material)))
+    raise wrong_material(material, "a Deck, a list of cards")
 
 
 def deal(
@@ -18,15 +35,15 @@ def deal(
     players: tuple[str, ...],
     rng: Random,
     *,
-    material: str | None = None,
+    material: Material = None,
     options: Value | None = None,
     start: str | None = None,
 ) -> Record:
-    """A shuffled game from a deck file, with `players` in the order given.
+    """A shuffled game from a deck, with `players` in the order given.
 
-    Without `start`, a drawn card chooses the state. `seated` holds the draw for first player.
+    Without `start`, a drawn card chooses the state. `drawn_first` holds the draw for first player.
     """
-    cards = list(read_deck(material or STARTER).cards)
+    cards = list(load_material(material).cards)
     space = parse_space(start) if start else _drawn_start(cards, rng)
     if len(players) > 1 and (space == HAWAII or space not in STATES):
         raise InputError(f"only a solo game may start in {NAMES[space]}")
@@ -34,13 +51,10 @@ def deal(
     return Record(GAME, players, Setup(space, tuple(map(card_line, cards))), options or Options())
 
 
-def seated(
-    players: tuple[str, ...], rng: Random, *, material: str | None = None
-) -> tuple[str, ...]:
-    """The players from the one who wins the draw for the first turn."""
-    cards = read_deck(material or STARTER).cards
-    first = first_player(len(players), rng.sample(cards, len(cards)))
-    return players[first:] + players[:first]
+def drawn_first(players: int, rng: Random, material: Material = None) -> int:
+    """The seat that wins the draw for the first turn."""
+    cards = load_material(material).cards
+    return first_player(players, rng.sample(cards, len(cards)))
 
 
 def first_player(players: int, draws: Sequence[Card]) -> int:

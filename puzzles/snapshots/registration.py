@@ -1,14 +1,21 @@
 """How SnapShots joins the catalog."""
 
 from collections.abc import Callable, Sequence
-from pathlib import Path
-from typing import TYPE_CHECKING
+from random import Random
+from typing import TYPE_CHECKING, Any
 
-from tabletop.puzzles.registration import Deal, Notation, Pictures, Registration
+from tabletop.puzzles.registration import (
+    Dealer,
+    Follower,
+    Notation,
+    Pictures,
+    Positions,
+    Registration,
+    Traits,
+)
 from tabletop.puzzles.snapshots.rules.moves import Move
 from tabletop.puzzles.snapshots.rules.state import SNAPSHOTS, TripState
 from tabletop.puzzles.snapshots.rules.view import TripView
-from tabletop.puzzles.text import Line
 
 if TYPE_CHECKING:
     from tabletop.puzzles.records import Record
@@ -16,16 +23,34 @@ if TYPE_CHECKING:
     from tabletop.puzzles.testing.dealer import CaseDealer
 
 
-def _deal() -> Deal:
-    from tabletop.puzzles.snapshots.deal import deal
+def _dealer() -> Dealer:
+    from tabletop.puzzles.snapshots import deal
 
     return deal
 
 
-def _position_reader() -> Callable[[str, Sequence[Line], Path], TripView]:
-    from tabletop.puzzles.snapshots.formats.position import parse_position
+def _positions() -> Positions[TripView]:
+    from tabletop.puzzles.snapshots.formats import position
 
-    return parse_position
+    return position
+
+
+def _sampler() -> Callable[[TripView, Random], TripState]:
+    from tabletop.puzzles.snapshots.rules.sampling import deal_hidden
+
+    return deal_hidden
+
+
+def _follower() -> Follower[TripView]:
+    from tabletop.puzzles.snapshots.formats import live_position
+
+    return live_position
+
+
+def _first_player() -> Callable[[int, Random, Any], int]:
+    from tabletop.puzzles.snapshots.deal import drawn_first
+
+    return drawn_first
 
 
 def _notation() -> Notation[TripView, Move]:
@@ -55,12 +80,15 @@ def _tally() -> Callable[[Sequence["Record"]], "Tally"]:
 REGISTRATIONS = (
     Registration(
         referee=SNAPSHOTS,
-        deal=_deal,
-        position_reader=_position_reader,
+        traits=Traits(material="deck", has_start=True, can_be_followed=True),
+        first_player=_first_player,
+        follower=_follower,
+        dealer=_dealer,
+        positions=_positions,
+        sampler=_sampler,
         notation=_notation,
         pictures=_pictures,
         case_dealer=_case_dealer,
         tally=_tally,
-        has_start=True,
     ),
 )

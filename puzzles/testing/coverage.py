@@ -17,7 +17,8 @@ class Coverage:
         self.cases = 0
         self.rules = dict.fromkeys((*rules.rules, GAME_OVER), 0)
         """Illegal moves and set-ups, by the rule that they break."""
-        self.options = dict.fromkeys(rules.options_type.__struct_encode_fields__, 0)
+        options = rules.options_type.__struct_encode_fields__
+        self.options = {name: 0 for name in options if name not in rules.later_options}
         """Cases in which an option is not at its default."""
         self.endings = dict.fromkeys(rules.endings, 0)
         """Cases in which the game is over."""
@@ -30,7 +31,7 @@ class Coverage:
         state, fault = case.verdict.state, case.verdict.fault
         for rule in [fault.rule] if fault else [each.rule for each in case.attempts if each.rule]:
             self.rules[rule] += 1
-        for option in to_plain(case.record.options):
+        for option in self.options.keys() & to_plain(case.record.options):
             self.options[option] += 1
         if state and state.outcome:
             self.endings[state.outcome.ending] += 1

@@ -1,117 +1,136 @@
 """A position of a table game: the tile set, the table and one's own tiles, as typed lines."""
 
 import re
-from collections.abc import Callable, Sequence
-from pathlib import Path
-from typing import Any, TypeVar
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
 
 from tabletop.puzzles.dealing import parse_options
 from tabletop.puzzles.errors import IllegalMoveError, InputError, quoted, unknown
 from tabletop.puzzles.game import Value
-from tabletop.puzzles.snap.components.tile_lines import without_quotes, words_of
+from tabletop.puzzles.position_text import Entries, PositionText, number_in
+from tabletop.puzzles.snap.components.tile_lines import parse_tile, tile_line, words_of
 from tabletop.puzzles.snap.components.tiles import LaidTile, Tile
-from tabletop.puzzles.snap.formats.layouts import Names, parse_placement
-from tabletop.puzzles.snap.formats.table_tiles import read_tiles
+from tabletop.puzzles.snap.formats.layouts import Names, parse_placement, placement_text
+from tabletop.puzzles.snap.formats.table_tiles import read_tiles, tiles_in
 from tabletop.puzzles.snap.rules.double_snap import (
     DoubleSnapOptions,
     DoubleSnapView,
     spoiled_dragons,
 )
 from tabletop.puzzles.snap.rules.games import GAMES
-from tabletop.puzzles.snap.rules.moves import parse_colors
+from tabletop.puzzles.snap.rules.moves import (
+    TableSetup,
+    for_the_table,
+    parse_colors,
+    tiles_of,
+)
 from tabletop.puzzles.snap.rules.parade import ParadeOptions, ParadeView
 from tabletop.puzzles.snap.rules.snap import HAND_SIZE, SnapOptions, SnapView
 from tabletop.puzzles.snap.rules.table import Table
 from tabletop.puzzles.snap.rules.turns import Pile, TableView, by_name, dragon_words
-from tabletop.puzzles.text import Line, parse_integer, setting_key
-
-T = TypeVar("T")
+from tabletop.puzzles.text import Line, parse_integer
 
 _BUILT_IN = "built-in"
-_SHARED_KEYS = ("tiles", "table", "hand", "options")
-_OWN_KEY = {"snap": "players", "double-snap": "tiles-left", "dragon-parade": "colors"}
-_BY_SEAT = ("tiles-left", "colors")
-_EXAMPLES = {
-    "tiles": f"my.tiles' or 'tiles: {_BUILT_IN}",
-    "hand": "A1",
-    "tiles-left": "9 11",
-    "colors": "R G",
+_OWN_KEYS = {
+    "snap": ("players", "points"),
+    "double-snap": ("tiles-left",),
+    "dragon-parade": ("colors", "longest-completed"),
 }
-_KEY = re.compile(
-    r"(tiles[ _-]left|tiles|table|hand|options|players|colors)(?: ?[:=][ ,;]*|[ ,;]+|$)(.*)",
-    re.IGNORECASE | re.ASCII,
-)
+_SHARED_KEYS = ("tiles", "tile-line", "table", "hand", "options")
+_KEYS = (*_SHARED_KEYS, *(key for keys in _OWN_KEYS.values() for key in keys))
+_BY_SEAT = ("tiles-left", "colors", "points", "longest-completed")
 _HEADER = re.compile(r"(tile|name)[ ,;]+x[ ,;]+y[ ,;]+rot(ation)?", re.IGNORECASE)
 _EMPTY_CELL = re.compile(r"\w ?[,;] ?[,;][ ,;]*\w")
 _NAME = re.compile(r'"(?:[^"]|"")*"|[^\s,;]+')
 
 
-def parse_position(game: str, lines: Sequence[Line], folder: Path) -> TableView:
-    """The view of the player to move, who comes first in `tiles left` and `colors`."""
-    entries = _Entries(game, lines)
-    pool = _Pool(entries.read("tiles", lambda name: _tile_set(name, folder)))
-    options = entries.read("options", lambda text: _options(game, text), "")
-    table = _table(entries.placements, pool)
+def parse_position(text: PositionText) -> TableView:
+    """The view of the player to move, who comes first in each list of all the players."""
+    game, entries = text.game, _entries(text)
+    pool = _Pool(_tile_set(text, entries))
+    options = entries.read("options", lambda typed: _options(game, typed))
+    table = _table([entry for entry in entries.lines("table") if entry[1]], pool)
     if not table.laid and game != "double-snap":
         raise InputError("the table is empty; give each tile on it a line such as 'A1 0 0 90'")
     holds = HAND_SIZE if isinstance(options, SnapOptions) and not options.draw_one else 1
-    hand = entries.read("hand", lambda text: _hand(text, pool, holds))
+    entries.need("hand", "A1")
+    hand = entries.read("hand", lambda typed: _hand(typed, pool, holds))
     seen = {"seat": 0, "table": table, "hand": hand, "unseen": pool.rest(), "options": options}
     if isinstance(options, SnapOptions):
-        return entries.read("players", lambda text: _snap_view(text, seen), "2")
+        snap = entries.read("players", lambda typed: _snap_view(typed or "2", seen))
+        return replace(snap, points=_for_each_player(entries, "points", snap))
     if isinstance(options, ParadeOptions):
-        return entries.read("colors", lambda text: _parade_view(text, seen))
+        entries.need("colors", "R G")
+        parade = entries.read("colors", lambda typed: _parade_view(typed, seen))
+        longest = _for_each_player(entries, "longest-completed", parade)
+        return replace(parade, longest_completed=longest)
     assert isinstance(options, DoubleSnapOptions)
     for dragon in spoiled_dragons(table.closed, options):
         raise InputError(f"{dragon_words(dragon)} is closed but not complete, which {game} forbids")
-    return entries.read("tiles-left", lambda text: _double_snap_view(text, seen))
+    entries.need("tiles-left", "9 11")
+    return entries.read("tiles-left", lambda typed: _double_snap_view(typed, seen))
 
 
-class _Entries:
-    """The lines by key. A line with no key is a tile on the table."""
+def position_lines(view: TableView) -> list[tuple[str, object]]:
+    """Our own set is named. Any other is listed tile by tile."""
 
-    def __init__(self, game: str, lines: Sequence[Line]) -> None:
-        self.placements: list[tuple[Line, str]] = []
-        self._values: dict[str, tuple[Line, str]] = {}
-        keys = (*_SHARED_KEYS, _OWN_KEY[game])
-        for line in lines:
-            key, value = _key_and_value(line)
-            if key not in keys:
-                raise line.error(f"{unknown('key', key, keys)} ({game} has {', '.join(keys)})")
-            if key in _BY_SEAT and _EMPTY_CELL.search(",".join(line.cells)):
-                raise line.error(f"{key} has an empty cell; each player needs one, in order")
-            if key == "table":
-                self.placements += [(line, value)] * bool(value)
-            elif key in self._values:
-                raise line.error(f"{key} is already given in {self._values[key][0].place}")
-            else:
-                self._values[key] = line, value
+    def from_own_seat(values: Sequence[object]) -> str:
+        return " ".join(map(str, (*values[view.seat :], *values[: view.seat])))
 
-    def read(self, key: str, parse: Callable[[str], T], default: str | None = None) -> T:
-        if key in self._values:
-            line, value = self._values[key]
-            with line.blamed():
-                return parse(value)
-        if default is None:
-            raise InputError(f"a position needs a line such as '{key}: {_EXAMPLES[key]}'")
-        return parse(default)
+    assert isinstance(view, SnapView | DoubleSnapView | ParadeView)
+    own: dict[str, object] = {"options": " ".join(view.options.to_json())}
+    if isinstance(view, SnapView):
+        own |= {"players": len(view.players), "points": from_own_seat(view.points)}
+    elif isinstance(view, DoubleSnapView):
+        own["tiles left"] = from_own_seat(view.tiles_left)
+    else:
+        own["colors"] = from_own_seat(view.colors)
+        if view.options.tie_to_completer:
+            own["longest completed"] = from_own_seat(view.longest_completed)
+    names = [tile.name for tile in view.hand]
+    quoted_names = (n if n.isalnum() else '"' + n.replace('"', '""') + '"' for n in names)
+    lines = [(key, value) for key, value in own.items() if value]
+    lines += [("hand", " ".join(quoted_names))]
+    lines += [("table", placement_text(at)) for _, at in view.table.laid]
+    tiles = by_name(view.hand, view.unseen, (tile for tile, _ in view.table.laid))
+    if tiles == by_name(read_tiles(None)):
+        return [("tiles", _BUILT_IN), *lines]
+    return lines + [("tile line", tile_line(tile)) for tile in tiles]
 
 
-def _key_and_value(line: Line) -> tuple[str, str]:
-    if found := _KEY.fullmatch(line.text):
-        # A spreadsheet quotes a cell that holds commas.
-        return setting_key(found[1]), without_quotes(found[2])
+def _entries(text: PositionText) -> Entries:
+    expected = "'key: value' or a tile with its x, y and rotation"
+    repeated = ("table", "tile-line")
+    entries = text.entries(_KEYS, repeated=repeated, keyless=_placement, expected=expected)
+    keys = (*_SHARED_KEYS, *_OWN_KEYS[text.game])
+    for key in entries:
+        line = entries.lines(key)[0][0]
+        if key not in keys:
+            raise line.error(f"{unknown('key', key, keys)} ({text.game} has {', '.join(keys)})")
+        if key in _BY_SEAT and _EMPTY_CELL.search(",".join(line.cells)):
+            raise line.error(f"{key} has an empty cell; each player needs one, in order")
+    return entries
+
+
+def _placement(line: Line) -> tuple[str, str] | None:
+    """A line with no key is a tile on the table."""
     if _HEADER.fullmatch(line.text):
         return "table", ""
     words = words_of(line.text)
     if len(words) >= 4 and sum(any(map(str.isdigit, word)) for word in words[-3:]) >= 2:
         return "table", line.text
-    if setting := line.setting():
-        return setting
-    raise line.error(
-        f"expected 'key: value' or a tile with its x, y and rotation, not {quoted(line.text)}; "
-        "start a comment with #"
-    )
+    return None
+
+
+def _for_each_player(entries: Entries, key: str, view: TableView) -> tuple[int, ...]:
+    def numbers(text: str) -> tuple[int, ...]:
+        values = tuple(number_in(word, key, range(10**6)) for word in words_of(text))
+        if len(values) not in (0, len(view.players)):
+            raise InputError(f"{key} needs a number for each of {len(view.players)} players")
+        return values
+
+    return entries.read(key, numbers)
 
 
 class _Pool:
@@ -132,17 +151,23 @@ class _Pool:
         return by_name(self._left.values())
 
 
-def _tile_set(name: str, folder: Path) -> tuple[Tile, ...]:
-    try:
-        built_in = re.sub("[ _-]", "", name.casefold()) == _BUILT_IN.replace("-", "")
-        return read_tiles(None if built_in else folder / name)
-    except InputError as error:
-        raise InputError(str(error)) from None
+def _tile_set(text: PositionText, entries: Entries) -> tuple[Tile, ...]:
+    def named(name: str) -> tuple[Tile, ...]:
+        if re.sub("[ _-]", "", name.casefold()) == _BUILT_IN.replace("-", ""):
+            return read_tiles(None)
+        return text.file(name, read_tiles, tiles_in)
+
+    if "tile-line" not in entries:
+        entries.need("tiles", f"my.tiles' or 'tiles: {_BUILT_IN}")
+        return entries.read("tiles", named)
+    for line, _ in entries.lines("tiles"):
+        raise line.error("give either a set of tiles or its tile lines, not both")
+    entries.each("tile-line", lambda line: for_the_table([parse_tile(line)]))
+    return tiles_of(TableSetup(tuple(entries.each("tile-line", str))), at_least=1)
 
 
 def _options(game: str, text: str) -> Value:
-    nothing = text.casefold() in ("none", "-")
-    return parse_options(game, [] if nothing else words_of(re.sub(" ?= ?", "=", text)))
+    return parse_options(game, words_of(re.sub(" ?= ?", "=", text)))
 
 
 def _table(placements: Sequence[tuple[Line, str]], pool: _Pool) -> Table:

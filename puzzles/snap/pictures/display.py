@@ -43,7 +43,10 @@ def state_drawing(states: Sequence[TableState]) -> Svg:
     was_laid = len(states) > 1 and states[-2].table != state.table
     marks = {state.table.laid[-1].at: "new"} if was_laid else {}
     scores = by_player(state.players, state.scores)
-    title = f"{_TITLES[state.mover.game]} after move {len(states) - 1}: {scores}"
+    # A state that comes alone does not know how many moves led to it.
+    from_the_start = not states[0].events and len(states[0].table.laid) <= 1
+    when = f" after move {len(states) - 1}" if from_the_start else ""
+    title = f"{_TITLES[state.mover.game]}{when}: {scores}"
     captions = [*state.events, *_facts(state.mover)]
     hands = list(_open_hands(state))
     return table_drawing(state.table.laid, marks, title=title, captions=captions, hands=hands)

@@ -36,14 +36,17 @@ class DoubleSnapOptions(Value, frozen=True):
 
 
 def counted_snaps(laying: Laying, options: DoubleSnapOptions) -> int:
+    """Ruling: only colored Snaps count toward a double or a triple."""
     return len(laying.neighbors) if options.count_blank_snaps else laying.colored_snaps
 
 
 def goes_again(laying: Laying, options: DoubleSnapOptions) -> bool:
+    """Rulebook, "Double Snaps" and "Tigers". Ruling: a triple is not also a double."""
     return laying.tile.tiger or counted_snaps(laying, options) == 2
 
 
 def earns_gift(laying: Laying, options: DoubleSnapOptions) -> bool:
+    """Rulebook, "Triple Snaps"."""
     return counted_snaps(laying, options) >= 3 or bool(long_dragons(laying, options))
 
 
@@ -115,6 +118,7 @@ class DoubleSnapState(TableState):
             unseen=by_name(self.stacks[player][len(hand) :], self.out, *others),
             options=self.options,
             tiles_left=self.scores,
+            turn=self.turn,
         )
 
     def summary(self) -> dict[str, Any]:
@@ -125,14 +129,17 @@ class DoubleSnapState(TableState):
         return chain(*self.stacks)
 
     def _finish(self) -> Outcome | None:
+        """Rulebook, "Ending the Game". Ruling: the last tile may leave as a gift."""
         if all(self.stacks):
             return None
         return self._ended(OUT_OF_TILES, "the winner has no tiles left")
 
     def _leaders(self) -> tuple[int, ...]:
+        """Ruling: in a blocked game the smallest stack wins."""
         return best_seats([-left for left in self.scores])
 
     def _after_pass(self) -> Self:
+        """Ruling: the tile that does not fit goes under its stack."""
         stacks = list(self.stacks)
         top, rest = stacks[self.turn][:1], stacks[self.turn][1:]
         stacks[self.turn] = rest + top
@@ -144,6 +151,7 @@ class DoubleSnapState(TableState):
         stacks[self.turn] = stacks[self.turn][1:]
         if give_to is not None:
             self._check_gift(laying, give_to)
+            # Ruling: a gift goes under the receiver's stack.
             stacks[give_to] += stacks[self.turn][:1]
             stacks[self.turn] = stacks[self.turn][1:]
         again = goes_again(laying, self.options) and bool(stacks[self.turn])
@@ -151,12 +159,14 @@ class DoubleSnapState(TableState):
         return self._laid(laying, told, again=again, stacks=tuple(stacks))
 
     def _check_dragons(self, laying: Laying) -> None:
+        """Rulebook, "How to Play"; `heads_only` is its "Variation"."""
         for dragon in spoiled_dragons(laying.dragons, self.options):
             lacks = "tail" if dragon.heads else "head"
             reason = f"{laying.tile.name} would close {dragon_words(dragon)}, which has no {lacks}"
             raise IllegalMoveError(HEADLESS, reason)
 
     def _check_gift(self, laying: Laying, give_to: int) -> None:
+        """Rulebook, "Triple Snaps"."""
         if not earns_gift(laying, self.options):
             snaps = "Snaps" if self.options.count_blank_snaps else "colored Snaps"
             reason = f"a gift takes three {snaps}, or a dragon completed on three tiles"
@@ -184,6 +194,7 @@ class DoubleSnapState(TableState):
 def _start(
     players: tuple[str, ...], setup: TableSetup, options: DoubleSnapOptions
 ) -> DoubleSnapState:
+    """Rulebook, "Setup". Ruling: tiles that do not go round evenly stay out."""
     tiles = tiles_of(setup, at_least=len(players))
     size = len(tiles) // len(players)
     return DoubleSnapState(

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
-from typing import Annotated, Literal, cast
+from typing import TYPE_CHECKING, Annotated, Literal, cast
 
 import msgspec
 from msgspec import Meta
@@ -14,6 +14,9 @@ from tabletop.puzzles.limits import MAX_COORDINATE, MAX_LINE_LENGTH, MAX_NAME_LE
 from tabletop.puzzles.snap.components.labels import COLOR_NAMES
 from tabletop.puzzles.snap.components.tile_lines import parse_tile
 from tabletop.puzzles.snap.components.tiles import BLANK, Placement, Tile, color_of, segment_fault
+
+if TYPE_CHECKING:
+    from tabletop.puzzles.snap.rules.puzzle import Puzzle
 
 MAX_TABLE_TILES = 500
 
@@ -94,6 +97,14 @@ def for_the_table(tiles: Sequence[Tile]) -> tuple[Tile, ...]:
     """The tiles with their colors as letters. A set that only the puzzles can use is refused."""
     check_limit(len(tiles), MAX_TABLE_TILES, "tiles in a table game")
     return tuple(map(_checked, tiles))
+
+
+def table_tiles_of(puzzle: "Puzzle") -> tuple[Tile, ...]:
+    """The same for a puzzle's tiles. Its size and its other settings play no part."""
+    tiles = for_the_table(puzzle.tiles)
+    if puzzle.match != "same":
+        raise InputError(f"the table games match like with like, not by 'match: {puzzle.match}'")
+    return tiles
 
 
 def _checked(typed: Tile) -> Tile:

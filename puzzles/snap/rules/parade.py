@@ -1,7 +1,7 @@
 """Dragon Parade: most complete dragons of one's own color, whoever finishes them."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Self
 
 from tabletop.puzzles.errors import InputError
@@ -27,15 +27,18 @@ from tabletop.puzzles.snap.rules.turns import (
 
 
 class ParadeOptions(Value, frozen=True):
-    """`heads_only`: a dragon needs no tail."""
+    """`heads_only`: a dragon needs no tail. `tie_to_completer`: who laid it breaks a tie."""
 
     heads_only: bool = False
+    tie_to_completer: bool = False
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class ParadeView(TableView):
     options: ParadeOptions
     colors: tuple[str, ...]
+    longest_completed: tuple[int, ...] = field(default=(), compare=False)
+    """As in the state; empty when a position does not give it."""
 
     @property
     def game(self) -> str:
@@ -53,6 +56,8 @@ class ParadeState(TableState):
     options: ParadeOptions
     colors: tuple[str, ...]
     stack: Pile
+    longest_completed: tuple[int, ...]
+    """For each player, the length of the longest dragon of any color that they completed."""
 
     @property
     def scores(self) -> tuple[int, ...]:
@@ -68,6 +73,8 @@ class ParadeState(TableState):
             unseen=by_name(self.stack[turned_up:]),
             options=self.options,
             colors=self.colors,
+            longest_completed=self.longest_completed,
+            turn=self.turn,
         )
 
     def summary(self) -> dict[str, Any]:
@@ -75,7 +82,7 @@ class ParadeState(TableState):
         return self._table_summary(heads_only=self.options.heads_only) | own
 
     def _lengths(self) -> list[list[int]]:
-        """The lengths of each player's complete dragons."""
+        """The lengths of each player's complete dragons (rulebook, "Object" and "Note")."""
         dragons = self.table.complete_dragons(heads_only=self.options.heads_only)
         return [[d.length for d in dragons if d.color == color] for color in self.colors]
 
@@ -83,24 +90,35 @@ class ParadeState(TableState):
         return self.stack
 
     def _finish(self) -> Outcome | None:
+        """Rulebook, "Ending the Game"."""
         return None if self.stack else self._ended(ALL_PLAYED, "every tile is played")
 
     def _ended(self, ending: str, reason: str) -> Outcome:
         if self._leaders() != best_seats(self.scores):
             reason += ", and the longest dragon breaks the tie"
+            reason += " for the player who completed it" * self.options.tie_to_completer
         return super()._ended(ending, reason)
 
     def _leaders(self) -> tuple[int, ...]:
+        """Rulebook, "Ending the Game". Ruling: a tie goes by the longest dragon's color."""
+        if self.options.tie_to_completer:
+            return best_seats(list(zip(self.scores, self.longest_completed, strict=True)))
         return best_seats([(len(own), max(own, default=0)) for own in self._lengths()])
 
     def _after_pass(self) -> Self:
+        """Ruling: the tile that does not fit goes under the stack."""
         return self._passed(self.stack[:1], stack=self.stack[1:] + self.stack[:1])
 
     def _after_laying(self, laying: Laying, give_to: int | None) -> Self:
+        """Rulebook, "How to Play" and "Tigers". Ruling: nobody has to help their own color."""
         refuse_gift(give_to)
         again = laying.tile.tiger and len(self.stack) > 1
         told = self._explain(laying, again=again)
-        return self._laid(laying, told, again=again, stack=self.stack[1:])
+        longest = list(self.longest_completed)
+        for dragon in laying.completed(heads_only=self.options.heads_only):
+            longest[self.turn] = max(longest[self.turn], dragon.length)
+        changes = {"stack": self.stack[1:], "longest_completed": tuple(longest)}
+        return self._laid(laying, told, again=again, **changes)
 
     def _explain(self, laying: Laying, *, again: bool) -> Iterator[str]:
         owners = dict(zip(self.colors, self.players, strict=True))
@@ -112,6 +130,7 @@ class ParadeState(TableState):
 
 
 def _start(players: tuple[str, ...], setup: ParadeSetup, options: ParadeOptions) -> ParadeState:
+    """Rulebook, "Setup"."""
     tiles = tiles_of(setup, at_least=1)
     try:
         if len(setup.colors) != len(players):
@@ -120,7 +139,12 @@ def _start(players: tuple[str, ...], setup: ParadeSetup, options: ParadeOptions)
     except InputError as error:
         raise InputError(error.cause, place="setup.colors") from None
     return ParadeState(
-        players=players, table=table_with(tiles[0]), options=options, colors=colors, stack=tiles[1:]
+        players=players,
+        table=table_with(tiles[0]),
+        options=options,
+        colors=colors,
+        stack=tiles[1:],
+        longest_completed=(0,) * len(players),
     )
 
 
@@ -133,4 +157,5 @@ DRAGON_PARADE = Game(
     start=_start,
     rules=(*PLACING_RULES, GIVE),
     endings=(ALL_PLAYED, BLOCKED),
+    later_options=("tie_to_completer",),
 )

@@ -1,7 +1,7 @@
 """Snap: points for the dragons that a tile completes, and more beside a tiger."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import chain
 from typing import Any, NamedTuple, Self
 
@@ -46,11 +46,16 @@ class Award(NamedTuple):
 
 
 def dragon_value(dragon: Dragon) -> int:
+    """Rulebook, "Scoring Points"."""
     return 1 if dragon.length == 1 else 2 * dragon.length
 
 
 def awards(table: Table, laying: Laying) -> list[Award]:
-    """What a laying scores, on the table as it was before."""
+    """What a laying scores, on the table as it was before.
+
+    Rulebook, "Completing Dragons" and "Tigers". Rulings: a tiger scores each dragon beside it
+    once and at its plain value, and a second tiger does not double again.
+    """
     if laying.tile.tiger:
         touched = names(laying.neighbors)
         return [Award(d) for d in table.complete_dragons() if not d.tiles.isdisjoint(touched)]
@@ -72,6 +77,8 @@ class SnapView(TableView):
     hand_sizes: tuple[int, ...]
     stack_size: int
     """The tiles that are still face down in the stack."""
+    points: tuple[int, ...] = field(default=(), compare=False)
+    """Each player's score; empty when a position does not give it."""
 
     @property
     def game(self) -> str:
@@ -105,6 +112,8 @@ class SnapState(TableState):
             options=self.options,
             hand_sizes=tuple(map(len, self.hands)),
             stack_size=len(face_down),
+            points=self.points,
+            turn=self.turn,
         )
 
     def summary(self) -> dict[str, Any]:
@@ -115,6 +124,7 @@ class SnapState(TableState):
         return self.stack if self.options.draw_one else chain(*self.hands)
 
     def _finish(self) -> Outcome | None:
+        """Rulebook, "Ending the Game"."""
         if self.stack or any(self.hands):
             return None
         return self._ended(ALL_PLAYED, "every tile is played")
@@ -123,6 +133,7 @@ class SnapState(TableState):
         return best_seats(self.points)
 
     def _after_pass(self) -> Self:
+        """Ruling: a pass draws nothing, and a tile that was turned up goes under the stack."""
         top = self.stack[:1] if self.options.draw_one else ()
         return self._passed(top, stack=self.stack[len(top) :] + top)
 
@@ -155,6 +166,7 @@ def _points_words(points: int) -> str:
 
 
 def _start(players: tuple[str, ...], setup: TableSetup, options: SnapOptions) -> SnapState:
+    """Rulebook, "Setup"; `draw_one` is its "Variations". Ruling: those piles are one stack."""
     size = 0 if options.draw_one else HAND_SIZE
     dealt = size * len(players)
     tiles = tiles_of(setup, at_least=dealt + 1)

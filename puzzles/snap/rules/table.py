@@ -88,6 +88,7 @@ class Table:
             yield Placement(tile.name, *place)
 
     def check_empty(self, laid: LaidTile) -> None:
+        """Rulebook, "What's a Snap?": tiles interlock side by side, so none lies on another."""
         for x, y in laid.cells:
             if other := self.covered.get((x, y)):
                 raise IllegalMoveError(
@@ -95,6 +96,10 @@ class Table:
                 )
 
     def check_touch(self, laid: LaidTile) -> None:
+        """Rulebook, "Game Play Overview": a new tile joins one that is down.
+
+        Rulings: two blanks make a Snap too, and the first tile lies at 0,0.
+        """
         tile, at = laid
         if not self.laid:
             if at != opening(tile):
@@ -104,6 +109,7 @@ class Table:
             raise IllegalMoveError("snap.touch", reason)
 
     def check_colors(self, laid: LaidTile) -> None:
+        """Rulebook, "What's a Snap?": the colors agree on every side that touches."""
         name = laid.at.tile
         for (own, facing), label in laid.shown:
             theirs = self.shown.get((facing, own))

@@ -1,4 +1,7 @@
-"""The turn that all three table games share: lay a tile that fits, or pass."""
+"""The turn that all three table games share: lay a tile that fits, or pass.
+
+Comments name the section of the rulebook, or the ruling on docs/snap.md, that a check applies.
+"""
 
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
@@ -16,6 +19,7 @@ from tabletop.puzzles.snap.components.tiles import LaidTile, Placement, Tile
 from tabletop.puzzles.snap.rules.moves import PASS, TableMove
 from tabletop.puzzles.snap.rules.table import Laying, Table
 from tabletop.puzzles.text import as_typed
+from tabletop.puzzles.words import counted
 
 PLACING_RULES = ("snap.tile", "snap.overlap", "snap.touch", "snap.color", "snap.pass")
 GIVE = "double-snap.give"
@@ -36,6 +40,8 @@ class TableView(View[TableMove]):
     """In the top-tile games: the tile that is turned up, on this player's turn."""
     unseen: Pile
     """All other tiles, sorted by name, so that their order says nothing."""
+    turn: int = field(default=0, compare=False)
+    """Who is to move."""
 
     def placements(self, tile: Tile) -> Iterator[Placement]:
         """Where the rules let a tile be laid."""
@@ -69,9 +75,14 @@ class TableView(View[TableMove]):
     def _gains(self, laying: Laying, move: TableMove) -> Iterable[str]:
         """What a move earns, in a few words each."""
 
+    def _in_brief(self) -> str:
+        hand = " ".join(names(self.hand)) or "no tile"
+        return f"{counted(len(self.table.laid), 'tile')} down, {hand} to play"
+
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class TableState(State[TableMove]):
+    _move_type = TableMove
     players: tuple[str, ...]
     table: Table
     turn: int = 0
@@ -113,6 +124,7 @@ class TableState(State[TableMove]):
     def outcome(self) -> Outcome | None:
         if finish := self._finish():
             return finish
+        # Ruling: the game is blocked when passing can bring up no tile that fits.
         if any(map(self._can_lay, self.mover.hand)) or any(map(self._can_lay, self._waiting())):
             return None
         return self._ended(BLOCKED, "no tile that could be played fits anywhere")
@@ -140,6 +152,7 @@ class TableState(State[TableMove]):
         return self._after_laying(self.table.laying(laid), move.give_to)
 
     def _playable(self, name: str) -> Tile:
+        """Rulebook, "Game Play Overview" and "How to Play": from the hand, or off the stack."""
         for tile in self.mover.hand:
             if tile.name == name:
                 return tile
@@ -148,6 +161,7 @@ class TableState(State[TableMove]):
         raise IllegalMoveError("snap.tile", f"{self._name} cannot play {name} now, {instead}")
 
     def _check_pass(self) -> None:
+        """Ruling: a player passes when, and only when, no tile of theirs fits."""
         for tile in self.mover.hand:
             for at in self.mover.placements(tile):
                 reason = f"{self._name} may not pass, since {placement_words(at)} fits"
@@ -188,12 +202,13 @@ class TableState(State[TableMove]):
 
 
 def refuse_gift(give_to: int | None) -> None:
+    """Rulebook, "Triple Snaps": that section is Double Snap's alone."""
     if give_to is not None:
         raise IllegalMoveError(GIVE, "tiles are given away only in Double Snap")
 
 
 def best_seats(results: Sequence[Any]) -> tuple[int, ...]:
-    """Those with the highest result: equals share the win."""
+    """Those with the highest result. Ruling: equals share the win."""
     return tuple(seat for seat, result in enumerate(results) if result == max(results))
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from tabletop.puzzles.errors import InputError, quoted, unknown
 from tabletop.puzzles.limits import MAX_CARDS, check_limit
@@ -18,7 +18,9 @@ _MOST_COMMAS_IN_A_NAME = 8
 class Unseen:
     """A card is named as the deck names it, or spelled out; then the deck need not have it."""
 
-    def __init__(self, deck: Sequence[Card]) -> None:
+    def __init__(self, deck: Sequence[Card], *, takes_parts: bool = False) -> None:
+        """`takes_parts` allows a part of a name, where the person will see what it was read as."""
+        self._takes_parts = takes_parts
         self._left = {card.name: card for card in deck}
         self._taken = 0
         self._unnamed: list[str] = []
@@ -39,6 +41,8 @@ class Unseen:
 
     def take(self, listing: str) -> list[Card]:
         """Strike off the cards of a list, which commas or semicolons divide."""
+        if listing in self._left:
+            return [self._left.pop(listing)]
         cards = []
         for item in self._items(listing):
             copies, text = split_copies(item)
@@ -71,7 +75,7 @@ class Unseen:
         return not _is_spelled_out(piece) and not self._name_end(pieces, index)
 
     def _take_one(self, text: str) -> Card:
-        named = self._by_name.get(_key(text), [])
+        named = self._by_name.get(_key(text)) or self._by_part(text)
         if card := self._strike(named):
             return card
         if _is_spelled_out(text):
@@ -87,8 +91,23 @@ class Unseen:
         cause = unknown("card", text, [cards[0].name for cards in self._by_name.values()])
         raise InputError(f"{cause} (spell out one that the deck lacks, as in 'attraction AZ')")
 
+    def _by_part(self, text: str) -> list[Card]:
+        """The copies of the one card whose name has these words, or words that begin so."""
+        if not self._takes_parts or _is_spelled_out(text) or find_space(text):
+            return []
+        found = named_in_part(text, self._left.values())
+        return found if len({card.text for card in found}) == 1 else []
+
     def _strike(self, cards: Sequence[Card]) -> Card | None:
         return next((self._left.pop(card.name) for card in cards if card.name in self._left), None)
+
+
+def named_in_part(text: str, cards: Iterable[Card]) -> list[Card]:
+    """The cards with exactly this name, or else those in whose name a word begins with it."""
+    cards = list(cards)
+    start = re.compile(rf"\b{re.escape(text)}", re.IGNORECASE)
+    exact = [card for card in cards if _key(card.name) == _key(text)]
+    return exact or [card for card in cards if len(text) > 2 and start.search(card.name)]
 
 
 def _key(name: str) -> str:

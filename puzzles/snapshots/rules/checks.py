@@ -1,7 +1,12 @@
-"""The rules that a move can break: one function for each rule id, in the order of checking."""
+"""The rules that a move can break: one function for each rule id, in the order of checking.
+
+Each names its section of the rulebook, or its ruling on docs/snapshots.md.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+
+from msgspec.structs import replace
 
 from tabletop.puzzles.errors import IllegalMoveError, quoted
 from tabletop.puzzles.snapshots.components.board import NAMES, neighbors, unknown_space
@@ -16,6 +21,7 @@ from tabletop.puzzles.snapshots.components.cards import (
 )
 from tabletop.puzzles.snapshots.rules.moves import Move
 from tabletop.puzzles.snapshots.rules.view import active_moves
+from tabletop.puzzles.text import as_typed
 
 
 @dataclass(frozen=True)
@@ -31,7 +37,10 @@ class Traveler:
     """Weather and airport cards played."""
 
     def card(self, name: str) -> Card | None:
-        return next((card for card in self.hand if card.name == name), None)
+        """The card of that name, or else of one that differs only in what a keyboard slips in."""
+        if exact := next((card for card in self.hand if card.name == name), None):
+            return exact
+        return next((card for card in self.hand if _tidied(card.name) == _tidied(name)), None)
 
 
 @dataclass(frozen=True)
@@ -57,7 +66,11 @@ def checked_turn(move: Move, travelers: Sequence[Traveler], mover: int, four_cor
 
 
 def stops(card: Card, turn: Turn) -> bool:
-    """Whether an opponent's card applies to this turn."""
+    """Whether an opponent's card applies to this turn.
+
+    Rulebook, "Bad Weather Cards" and "Airport Closed Cards". Ruling: weather must name the state
+    where the attraction was played.
+    """
     if isinstance(card, Weather):
         return turn.attraction is not None and turn.move.destination(turn.origin) in card.states
     by_plane = turn.ticket is not None and turn.ticket.vehicle == "plane"
@@ -65,6 +78,8 @@ def stops(card: Card, turn: Turn) -> bool:
 
 
 def _check_cards(move: Move, travelers: Sequence[Traveler], mover: int) -> Turn:
+    """Rulebook, "Starting Play" and the four kinds of cards: each is played from a hand."""
+
     def held(traveler: Traveler, name: str) -> Card:
         card = traveler.card(name)
         if card is None:
@@ -86,10 +101,19 @@ def _check_cards(move: Move, travelers: Sequence[Traveler], mover: int) -> Turn:
         block = held(travelers[move.blocked_by.player], move.blocked_by.card)
     if block is not None and not isinstance(block, Weather | AirportClosed):
         raise wrong_kind(block, "a weather or airport card")
+    if ticket and ticket.name != move.ticket:
+        move = replace(move, ticket=ticket.name)
+    if attraction and attraction.name != move.visit:
+        move = replace(move, visit=attraction.name)
     return Turn(move, traveler.space, ticket, attraction, block)
 
 
+def _tidied(name: str) -> str:
+    return " ".join(as_typed(name).split())
+
+
 def _check_drive(turn: Turn, four_corners: bool) -> None:
+    """Rulebook, "Moving", 1. Ruling: a corner or open water is no border."""
     space = turn.move.drive
     if not space or space in neighbors(turn.origin, four_corners):
         return
@@ -103,6 +127,7 @@ def _check_drive(turn: Turn, four_corners: bool) -> None:
 
 
 def _check_ticket(turn: Turn, four_corners: bool) -> None:
+    """Rulebook, "Moving", 2, and "Transportation Cards"."""
     space = turn.move.to
     if turn.ticket is None or space in turn.ticket.destinations(turn.origin, four_corners):
         return
@@ -116,6 +141,7 @@ def _check_ticket(turn: Turn, four_corners: bool) -> None:
 
 
 def _check_stay(turn: Turn, traveler: Traveler, four_corners: bool) -> None:
+    """Rulebook, the question on a second attraction. Ruling: it holds on the first turn too."""
     idle = turn.move.stay and turn.attraction is None
     if idle and any(active_moves(traveler.space, traveler.hand, four_corners)):
         reason = f"{traveler.name} has a move, and may stay only to play an attraction"
@@ -123,6 +149,7 @@ def _check_stay(turn: Turn, traveler: Traveler, four_corners: bool) -> None:
 
 
 def _check_visit(turn: Turn) -> None:
+    """Rulebook, "Playing Cards". Ruling: a round trip may also be made with no attraction."""
     space = turn.move.destination(turn.origin)
     if turn.attraction is not None and space not in turn.attraction.states:
         states = comma_list(turn.attraction.states)
@@ -131,6 +158,7 @@ def _check_visit(turn: Turn) -> None:
 
 
 def _check_block(turn: Turn, mover: int) -> None:
+    """Rulebook, "Bad Weather Cards" and "Airport Closed Cards": one card, by an opponent."""
     if turn.move.blocked_by is None:
         return
     if turn.block is None:

@@ -31,6 +31,7 @@ def tally(records: Sequence[Record]) -> Tally:
             raise InputError("this hand is unfinished, but another follows", record_place(index))
         scores = dict(zip(record.players, state.scores, strict=True))
         standings = Tally(players, (*standings.points, tuple(map(scores.__getitem__, players))))
+        # Ruling: scores are compared after a whole hand, and a tie plays on.
         best = max(standings.totals)
         if state.outcome and best >= MATCH_POINTS and standings.totals.count(best) == 1:
             standings = Tally(players, standings.points, (standings.totals.index(best),), True)
@@ -42,6 +43,7 @@ def tally(records: Sequence[Record]) -> Tally:
 
 
 def _check_start(record: Record, due: dict[str, str], index: int) -> None:
+    """Rulebook, "Scoring For Multiple Games". Rulings: those in Hawaii or on WA-AK move first."""
     for name, space in _spaces(record.start()).items():
         if space != due[name]:
             where = f"in {NAMES[due[name]]}, not {NAMES[space]}"

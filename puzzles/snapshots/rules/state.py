@@ -39,6 +39,7 @@ WIN_POINTS = 100
 class TripState(State[Move]):
     """One moment of a hand."""
 
+    _move_type = Move
     players: tuple[str, ...]
     options: Options
     travelers: tuple[Traveler, ...]
@@ -47,6 +48,8 @@ class TripState(State[Move]):
     mover: int = 0
     last_turn: Turn | None = None
     events: tuple[str, ...] = ()
+    aside: tuple[Card, ...] = ()
+    """In a sampled state, the unseen cards that are in no hand and cannot be drawn."""
 
     @property
     def to_move(self) -> int | None:
@@ -54,6 +57,7 @@ class TripState(State[Move]):
 
     @property
     def scores(self) -> tuple[int, ...]:
+        """Rulebook, "Scoring For Multiple Games". Ruling: a canceled attraction scores nothing."""
         return tuple(
             CARD_POINTS * (len(traveler.played) + traveler.blocks)
             + WIN_POINTS * (len(traveler.played) >= self.options.need)
@@ -62,6 +66,7 @@ class TripState(State[Move]):
 
     @cached_property
     def outcome(self) -> Outcome | None:
+        """Rulebook, "The Winner". Ruling: a hand that nobody can win any more is over."""
         need = self.options.need
         goal = counted(need, "attraction")
         for player, traveler in enumerate(self.travelers):
@@ -80,7 +85,14 @@ class TripState(State[Move]):
         return moves_from(traveler.space, traveler.hand, self.options.four_corners)
 
     def canonical(self, move: Move) -> Move:
-        return structs.replace(with_codes(move), blocked_by=None)
+        held = self.travelers[self.mover].card
+        ticket, visit = (name and held(name) for name in (move.ticket, move.visit))
+        return structs.replace(
+            with_codes(move),
+            ticket=ticket.name if ticket else move.ticket,
+            visit=visit.name if visit else move.visit,
+            blocked_by=None,
+        )
 
     def blocked_forms(self, move: Move) -> Sequence[tuple[int, Move]]:
         turn = self._checked(self.canonical(move))
@@ -94,10 +106,20 @@ class TripState(State[Move]):
     def view(self, player: int) -> TripView:
         own = self.travelers[player]
         others = [traveler for traveler in self.travelers if traveler is not own]
-        unseen = sorted_cards([*self.deck, *(card for other in others for card in other.hand)])
-        rivals = tuple(Rival(other.name, other.space, len(other.played)) for other in others)
-        draws = len(self.deck)
-        return TripView(own.space, own.hand, len(own.played), unseen, draws, self.options, rivals)
+        held = (card for other in others for card in other.hand)
+        return TripView(
+            own.space,
+            own.hand,
+            len(own.played),
+            sorted_cards([*self.deck, *held, *self.aside]),
+            len(self.deck),
+            self.options,
+            tuple(Rival(o.name, o.space, len(o.played), len(o.hand), o.blocks) for o in others),
+            name=own.name,
+            seat=player,
+            turn=self.mover,
+            blocks=own.blocks,
+        )
 
     def summary(self) -> dict[str, Any]:
         return {
@@ -113,6 +135,7 @@ class TripState(State[Move]):
 
     def _after(self, move: Move) -> Self:
         turn = self._checked(with_codes(move))
+        # Ruling: hands fill at the end of the turn, the mover's first and then the blocker's.
         travelers, deck = list(self.travelers), self.deck
         travelers[self.mover], deck = self._filled(_moved(travelers[self.mover], turn), deck)
         if move.blocked_by is not None:
@@ -181,7 +204,16 @@ def starting_spaces(setup: Setup, players: int) -> tuple[str, ...]:
         raise error.within("", "start") from None
 
 
+def check_start(spaces: Sequence[str]) -> None:
+    """Rulebook, "Other Game Options": a game starts in a state, and not in Hawaii."""
+    for space in spaces:
+        if len(spaces) > 1 and (space == HAWAII or space not in STATES):
+            reason = f"only a solo game may start in {NAMES[space]}"
+            raise IllegalMoveError("trip.start", reason)
+
+
 def _moved(traveler: Traveler, turn: Turn) -> Traveler:
+    """Rulebook, the four kinds of cards: what a round trip and each block do."""
     grounded = isinstance(turn.block, AirportClosed)
     spent = (turn.move.ticket, "" if grounded else turn.move.visit)
     comes_back = grounded or (turn.ticket is not None and turn.ticket.round_trip)
@@ -195,12 +227,10 @@ def _moved(traveler: Traveler, turn: Turn) -> Traveler:
 
 
 def _start(players: tuple[str, ...], setup: Setup, options: Options) -> TripState:
+    """Rulebook, "Starting Play"."""
     deck = parse_cards(setup.deck)
     spaces = starting_spaces(setup, len(players))
-    for space in spaces:
-        if len(players) > 1 and (space == HAWAII or space not in STATES):
-            reason = f"only a solo game may start in {NAMES[space]}"
-            raise IllegalMoveError("trip.start", reason)
+    check_start(spaces)
     size = options.hand_size
     travelers = tuple(
         Traveler(name, space, deck[seat * size : (seat + 1) * size])

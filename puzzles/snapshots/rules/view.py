@@ -1,13 +1,14 @@
 """What one player can see, and the moves that follow from it."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
 
 from tabletop.puzzles.game import View
 from tabletop.puzzles.snapshots.components.board import HAWAII, in_order, neighbors
 from tabletop.puzzles.snapshots.components.cards import Attraction, Card, Ticket
 from tabletop.puzzles.snapshots.rules.moves import GAME, Move, Options, describe_move, with_codes
+from tabletop.puzzles.words import counted
 
 
 @dataclass(frozen=True)
@@ -17,6 +18,11 @@ class Rival:
     name: str
     space: str
     played: int
+    """Their attractions that stand."""
+    cards: int = 0
+    """How many they hold."""
+    blocks: int = 0
+    """The weather and airport cards that they have played."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -33,6 +39,14 @@ class TripView(View[Move]):
     """How many cards are left in the deck."""
     options: Options
     rivals: tuple[Rival, ...] = ()
+    """The other players, in the order of their seats."""
+    _: KW_ONLY
+    name: str = field(default="You", compare=False)
+    seat: int = field(default=0, compare=False)
+    turn: int = field(default=0, compare=False)
+    """The seat that is to move."""
+    blocks: int = field(default=0, compare=False)
+    """The weather and airport cards that this player has played."""
 
     @property
     def game(self) -> str:
@@ -48,6 +62,10 @@ class TripView(View[Move]):
 
     def describe(self, move: Move) -> str:
         return describe_move(with_codes(move), self.space, self.cards)
+
+    def _in_brief(self) -> str:
+        played = f"{self.played} of {self.options.need} played"
+        return f"in {self.space}, {played}, {counted(len(self.hand), 'card')} in hand"
 
 
 def is_stranded(space: str, hand: Sequence[Card]) -> bool:

@@ -1,4 +1,4 @@
-"""Moving a sled along a path, and every hazard on the way."""
+"""Moving a sled along a path, and every hazard on the way. `turn.py` has the rest of a turn."""
 
 from collections.abc import Set
 from dataclasses import dataclass
@@ -60,17 +60,21 @@ def drive(
     stop = None
     for step in steps:
         ahead = course.spaces[trail[-1]].ahead[STEPS.index(step)]
+        # Rulebook, "Colliding with another sled" and "Colliding with the side of the track".
         if ahead is None or ahead in rivals:
             stop = Stop.SIDE if ahead is None else Stop.SLED
             break
+        # Rulebook, the danger of a corner's safe speed. Ruling: it applies at the corner's line.
         if (limit := course.limit_between(trail[-1], ahead)) is not None:
             speeding += max(0, len(steps) - limit)
         trail.append(ahead)
+        # Ruling: a sapling dents the sled and falls, and the sled goes on.
         if course.spaces[ahead].sapling and ahead not in felled:
             saplings.append(ahead)
             if dents + len(saplings) == WRECKING_DENTS:
                 stop = Stop.LAST_DENT
                 break
+    # Rulebook, "You Only Get 4 Dent Cards": the fifth is a wreck, except past the line.
     total = min(WRECKING_DENTS, dents + len(saplings) + (stop is Stop.SIDE) + speeding)
     return Run(
         trail=tuple(trail),

@@ -1,16 +1,17 @@
 """A race: whose turn it is, the rounds, and the finish."""
 
-from collections.abc import Iterable
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from tabletop.puzzles.errors import IllegalMoveError
 from tabletop.puzzles.game import Outcome, State
 from tabletop.puzzles.snow_tails.components.course import Course
-from tabletop.puzzles.snow_tails.rules.driving import Run, Stop
+from tabletop.puzzles.snow_tails.rules.driving import Run
 from tabletop.puzzles.snow_tails.rules.moves import HAND_SIZE, WRECKING_DENTS, Move
 from tabletop.puzzles.snow_tails.rules.sled import Sled
-from tabletop.puzzles.snow_tails.rules.view import SledView
+from tabletop.puzzles.snow_tails.rules.turn import cards_to_draw, dents_as_turn_begins
+from tabletop.puzzles.snow_tails.rules.view import RivalSled, Round, SledView
 from tabletop.puzzles.snow_tails.rules.wording import ORDINALS, move_in_words
 from tabletop.puzzles.words import counted
 
@@ -23,6 +24,7 @@ ALL_WRECKED = "all-wrecked"
 class Race(State[Move]):
     """One moment of a Snow Tails race. `Record.start` gives the first."""
 
+    _move_type = Move
     players: tuple[str, ...]
     course: Course
     sleds: tuple[Sled, ...]
@@ -46,6 +48,7 @@ class Race(State[Move]):
 
     @property
     def scores(self) -> tuple[int, ...]:
+        """Rulebook, "Racing Season"."""
         points = dict(zip(self.finishers, SEASON_POINTS, strict=False))
         return tuple(points.get(player, 0) for player in range(len(self.players)))
 
@@ -58,7 +61,10 @@ class Race(State[Move]):
         return Outcome(FINISHED, self.finishers[:1], "no sled is still running")
 
     def place(self, player: int) -> int | None:
-        """A sled's place in this round, or at the finish; None if it was wrecked before."""
+        """A sled's place in this round, or at the finish; None if it was wrecked before.
+
+        Ruling: places are fixed when the round begins, and finished sleds count as ahead.
+        """
         ranking = self.finishers + self.order
         return ranking.index(player) + self.lead_place if player in ranking else None
 
@@ -77,6 +83,14 @@ class Race(State[Move]):
             first_round=self.round == 1,
             rivals=frozenset(space for space in others if space is not None),
             felled=self.felled,
+            name=self.players[player],
+            seat=player,
+            others=tuple(
+                RivalSled(seat, self.players[seat], s.space, s.mat, s.dents, len(s.hand))
+                for seat, s in enumerate(self.sleds)
+                if seat != player
+            ),
+            round=Round(self.round, self.order, self.waiting, self.finishers),
         )
 
     def legal_moves(self) -> list[Move]:
@@ -131,7 +145,8 @@ class Race(State[Move]):
             last_run=run,
         )
         deed = f"plays {move_in_words(self.course, move, run)}"
-        return race._with(player, sled if run.stop is Stop.SLED else sled.refilled(), deed).begun()
+        drawn = sled.refilled() if cards_to_draw(len(sled.hand), run) else sled
+        return race._with(player, drawn, deed).begun()
 
     def _fits_given_decks(self, move: Move, run: Run) -> bool:
         try:
@@ -141,7 +156,7 @@ class Race(State[Move]):
         return True
 
     def _empty_handed(self, player: int) -> "Race":
-        sled = replace(self.sleds[player], dents=self.sleds[player].dents + 1)
+        sled = replace(self.sleds[player], dents=dents_as_turn_begins(self.sleds[player].dents, 0))
         if sled.dents < WRECKING_DENTS:
             return self._with(player, sled.refilled(), "has no cards, takes a dent and draws")
         wreck = replace(sled, space=None)
@@ -160,25 +175,38 @@ class Race(State[Move]):
         )
 
     def _next_round(self) -> "Race":
-        standings = self._standings(set(range(len(self.sleds))) - set(self.finishers))
-        home = tuple(player for player, space in standings if self.course.past_line(space))
-        running = tuple(player for player, _ in standings[len(home) :])
+        spaces = {player: sled.space for player, sled in enumerate(self.sleds)}
+        new = next_round(self.course, spaces, self.round, self.finishers)
         events = tuple(
             f"{self.players[player]} finishes {ORDINALS[rank]}, "
             f"for {counted(SEASON_POINTS[rank], 'point')}."
-            for rank, player in enumerate(home, len(self.finishers))
+            for rank, player in enumerate(new.finishers)
+            if player not in self.finishers
         )
         return replace(
             self,
-            round=self.round + bool(running),
-            order=running,
-            waiting=running,
-            finishers=self.finishers + home,
+            round=new.number,
+            order=new.order,
+            waiting=new.waiting,
+            finishers=new.finishers,
             events=self.events + events,
         )
 
-    def _standings(self, players: Iterable[int]) -> list[tuple[int, int]]:
-        """Those of `players` who are on the track, with their spaces, leader first."""
-        spaces = ((player, self.sleds[player].space) for player in sorted(players))
-        on_track = [(player, space) for player, space in spaces if space is not None]
-        return sorted(on_track, key=lambda pair: self.course.standing(pair[1]), reverse=True)
+
+def next_round(
+    course: Course, spaces: Mapping[int, int | None], number: int, finishers: tuple[int, ...]
+) -> Round:
+    """The round after round `number`, from each seat's space.
+
+    Rulebook, "Game Play": the leader moves first, and of level sleds the inner one leads.
+    Rulebook, "The Exciting Conclusion": sleds past the line finish when the round ends.
+    """
+    on_track = {
+        seat: space
+        for seat, space in sorted(spaces.items())
+        if space is not None and seat not in finishers
+    }
+    standings = sorted(on_track, key=lambda seat: course.standing(on_track[seat]), reverse=True)
+    home = tuple(seat for seat in standings if course.past_line(on_track[seat]))
+    running = tuple(standings[len(home) :])
+    return Round(number + bool(running), running, running, finishers + home)

@@ -32,11 +32,11 @@ class Options(Value, frozen=True):
 
 
 def start(players: tuple[str, ...], setup: Setup, options: Options) -> Race:
-    """The race before its first move."""
+    """The race before its first move (rulebook, "What You Need")."""
     course = course_of(setup.course)
     given = setup.reshuffles or ((),) * len(players)
     _check_shape(len(players), slots=setup.slots, decks=setup.decks, reshuffles=given)
-    _check_place(options.place, len(players))
+    check_place(options.place, len(players))
     for index, deck in enumerate(setup.decks):
         try:
             check_deck(deck)
@@ -44,9 +44,9 @@ def start(players: tuple[str, ...], setup: Setup, options: Options) -> Race:
             raise error.within("", f"setup.decks[{index}]") from None
     sleds = []
     for index, (slot, deck) in enumerate(zip(setup.slots, setup.decks, strict=True)):
-        dealt = HAND_SIZE + _EXTRA_CARDS.get(slot, 0)
+        dealt = cards_dealt(slot)
         sled = Sled(
-            space=_free_space(course, slot, setup.slots[:index]),
+            space=free_space(course, slot, setup.slots[:index]),
             hand=tuple(sorted(deck[:dealt])),
             deck=deck[dealt:],
             kept=(None, None) if options.keep_dog_cards else None,
@@ -56,6 +56,11 @@ def start(players: tuple[str, ...], setup: Setup, options: Options) -> Race:
         sleds.append(sled)
     race = Race(players=players, course=course, sleds=tuple(sleds), lead_place=options.place)
     return race.begun()
+
+
+def cards_dealt(slot: int) -> int:
+    """Rulebook, "What You Need": the two outer slots get more cards."""
+    return HAND_SIZE + _EXTRA_CARDS.get(slot, 0)
 
 
 def open_slots(course: Course) -> list[int]:
@@ -69,14 +74,15 @@ def _check_shape(players: int, **lists: Sequence[object]) -> None:
             raise InputError(cause, place=f"setup.{name}")
 
 
-def _check_place(place: int, players: int) -> None:
+def check_place(place: int, players: int) -> None:
     if place not in PLACES:
         raise InputError(f"a place is from 1 to 5, not {place}", place="options.place")
     if place != 1 and players > 1:
         raise InputError("only a lone sled's place can be fixed", place="options.place")
 
 
-def _free_space(course: Course, slot: int, taken: Sequence[int]) -> int:
+def free_space(course: Course, slot: int, taken: Sequence[int]) -> int:
+    """Rulebook, "What You Need": a slot holds one sled."""
     if slot not in SLOTS:
         raise IllegalMoveError("sled.slot", f"the slots are 1 to 5, so there is no slot {slot}")
     space = course.slot_space(slot)

@@ -57,6 +57,7 @@ class Sled:
         return replace(self, hand=hand, deck=self.deck[wanted:]).refilled()
 
     def _reshuffled(self) -> "Sled":
+        """Rulebook, "Game Play", 3. Ruling: without a given deck, the first order comes again."""
         on_dogs = kept_cards(self.kept)
         deck = without(self.first_deck, self.hand + on_dogs)
         if self.given_decks:

@@ -1,21 +1,57 @@
-"""What one driver sees, and the rules of a turn, which need no more than that."""
+"""What one driver sees, and the moves that follow from it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import combinations, product
+from random import Random
+from typing import TYPE_CHECKING, NamedTuple, cast
 
 from msgspec.structs import replace
 
-from tabletop.puzzles.errors import IllegalMoveError, quoted
+from tabletop.puzzles.errors import IllegalMoveError
 from tabletop.puzzles.game import View
 from tabletop.puzzles.snow_tails.components.cards import FULL_DECK, Cards, holds, listed, without
 from tabletop.puzzles.snow_tails.components.course import Course
-from tabletop.puzzles.snow_tails.rules.driving import Run, drive, full_paths
-from tabletop.puzzles.snow_tails.rules.moves import HAND_SIZE, WRECKING_DENTS, Kept, Mat, Move
-from tabletop.puzzles.snow_tails.rules.wording import move_in_words, required_path
+from tabletop.puzzles.snow_tails.rules.driving import Run, full_paths
+from tabletop.puzzles.snow_tails.rules.moves import Kept, Mat, Move
+from tabletop.puzzles.snow_tails.rules.turn import (
+    cards_to_discard,
+    checked_turn,
+    run_of,
+    why_no_bonus,
+)
+from tabletop.puzzles.snow_tails.rules.wording import move_in_words
 from tabletop.puzzles.words import counted
 
+if TYPE_CHECKING:
+    from tabletop.puzzles.snow_tails.rules.race import Race
+
 GAME = "snow-tails"
+LETTERS = "ABCDE"
+"""Each seat's mark on the track."""
+
+
+class RivalSled(NamedTuple):
+    """What the whole table can see of another sled."""
+
+    seat: int
+    name: str
+    space: int | None
+    """None for a wreck. One that has finished keeps its space past the line."""
+    mat: Mat | None = None
+    """None when a position does not give it."""
+    dents: int = 0
+    cards: int | None = None
+    """How many it holds; None when a position does not give that."""
+
+
+class Round(NamedTuple):
+    """How far the race has come, as in the fields of `Race`. Sleds are given by seat."""
+
+    number: int = 2
+    order: tuple[int, ...] = (0,)
+    waiting: tuple[int, ...] = (0,)
+    finishers: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -35,7 +71,20 @@ class SledView(View[Move]):
     place: int = 1
     first_round: bool = False
     rivals: frozenset[int] = frozenset()
+    """The spaces on which other sleds are in the way."""
     felled: frozenset[int] = frozenset()
+    # The rest bears on no move's legality, so views that differ only there are equal.
+    name: str = field(default="You", compare=False)
+    seat: int = field(default=0, compare=False)
+    others: tuple[RivalSled, ...] = field(default=(), compare=False)
+    """Every other sled, in the order of their seats."""
+    round: Round = field(default=Round(), compare=False)
+
+    @property
+    def lead_place(self) -> int:
+        """The place of the first sled that is known. A time trial or a position may raise it."""
+        ranking = self.round.finishers + self.round.order
+        return self.place - (ranking.index(self.seat) if self.seat in ranking else 0)
 
     @property
     def game(self) -> str:
@@ -45,6 +94,10 @@ class SledView(View[Move]):
     def unseen(self) -> Cards:
         """The cards of the deck, whose order is hidden."""
         return without(FULL_DECK, self.hand + self.used)
+
+    def sample_state(self, rng: Random) -> "Race":
+        """A whole race that looks the same to this driver, with the hidden cards dealt by lot."""
+        return cast("Race", super().sample_state(rng))
 
     def legal_moves(self) -> list[Move]:
         return [move for move, _ in self.options()]
@@ -68,25 +121,17 @@ class SledView(View[Move]):
         rest = without(self.hand, play.cards)
         runs = {}
         for path in full_paths(mat):
-            run = self._drive(path)
+            run = run_of(self, path)
             runs[path[: run.steps], False] = run
-            if not self._why_no_bonus(mat, run):
-                runs[path, True] = self._drive(path + "F" * self.place)
+            if not why_no_bonus(self, mat, run):
+                runs[path, True] = run_of(self, path + "F" * self.place)
         for (path, bonus), run in runs.items():
-            for discard in sorted(set(combinations(rest, _surplus(rest, run)))):
+            for discard in sorted(set(combinations(rest, cards_to_discard(len(rest), run)))):
                 yield Move(play.left, play.right, play.brake, path, bonus, discard), run
 
     def check(self, move: Move) -> Run:
         """What comes of a move. Raises `IllegalMoveError` for the first rule that it breaks."""
-        self._check_cards(move.cards)
-        mat = self.mat.after(move)
-        run = self._checked_run(mat, move.path.upper())
-        if move.bonus:
-            if reason := self._why_no_bonus(mat, run):
-                raise IllegalMoveError("sled.bonus", f"there is no bonus {reason}")
-            run = self._drive("F" * (mat.speed + self.place))
-        self._check_discard(without(self.hand, move.cards), move.discard, run)
-        return run
+        return checked_turn(self, move)
 
     def canonical(self, move: Move) -> Move:
         """A legal move with its path cut where the sled stopped, and its discards sorted."""
@@ -96,52 +141,6 @@ class SledView(View[Move]):
             return move
         return replace(move, path=move.path.upper()[:steps], discard=tuple(sorted(move.discard)))
 
-    def _drive(self, steps: str) -> Run:
-        assert self.space is not None
-        return drive(self.course, self.space, self.dents, steps, self.rivals, self.felled)
-
-    def _check_cards(self, cards: Cards) -> None:
-        if not cards:
-            raise IllegalMoveError("sled.card", "a turn must play at least one card")
-        if not holds(self.hand, cards):
-            reason = f"the hand ({listed(self.hand)}) does not hold {listed(cards)}"
-            raise IllegalMoveError("sled.card", reason)
-        if len(set(cards)) > 1:
-            reason = f"the cards of a turn must have one value, not {listed(cards)}"
-            raise IllegalMoveError("sled.value", reason)
-
-    def _checked_run(self, mat: Mat, path: str) -> Run:
-        full = next((full for full in full_paths(mat) if full.startswith(path)), None)
-        if full is not None:
-            run = self._drive(full)
-            if len(path) in (run.steps, mat.speed):
-                return run
-        given = f"the path {quoted(path)}" if path else "an empty path"
-        reason = f"{given} does not fit {required_path(mat)}"
-        if full is not None and len(path) > run.steps:
-            reason = f"{given} goes on after the sled stops at step {run.steps}"
-        raise IllegalMoveError("sled.path", reason)
-
-    def _why_no_bonus(self, mat: Mat, run: Run) -> str | None:
-        if mat.left != mat.right:
-            return f"with unequal dogs ({mat.left} and {mat.right})"
-        if mat.speed == 0:
-            return "for a sled that stands still"
-        if run.stop is not None:
-            return "for a sled that has been stopped"
-        return "in the first round" if self.first_round else None
-
-    def _check_discard(self, rest: Cards, discard: Cards, run: Run) -> None:
-        surplus = _surplus(rest, run)
-        if len(discard) != surplus:
-            state = f"{counted(len(rest), 'card')} and {counted(run.dents, 'dent')}"
-            reason = f"with {state} the sled discards {surplus}, not {len(discard)}"
-            raise IllegalMoveError("sled.discard", reason)
-        if not holds(rest, discard):
-            reason = f"the cards left ({listed(rest)}) do not include {listed(discard)}"
-            raise IllegalMoveError("sled.discard", reason)
-
-
-def _surplus(rest: Cards, run: Run) -> int:
-    """How many cards must be discarded. The fifth dent ends the turn before that."""
-    return 0 if run.dents == WRECKING_DENTS else max(0, len(rest) + run.dents - HAND_SIZE)
+    def _in_brief(self) -> str:
+        where = "wrecked" if self.space is None else f"at {self.course.spaces[self.space].label}"
+        return f"{where}, {counted(self.dents, 'dent')}, hand {listed(self.hand)}"

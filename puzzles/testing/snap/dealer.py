@@ -34,7 +34,7 @@ class TableDealer(CaseDealer[TableMove]):
     def deal(self, rng: Random) -> Record:
         game = self._game
         players = _PLAYERS[: rng.choice(game.player_counts)]
-        switches = game.options_type.__struct_fields__
+        switches = [n for n in game.options_type.__struct_fields__ if n not in game.later_options]
         chosen = {name: rng.random() < _OPTION_CHANCE for name in switches}
         has_hands = game.name == "snap" and not chosen["draw_one"]
         count = len(players) * (HAND_SIZE if has_hands else 1) + 1

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from tabletop.cli.game import prompts, sitting
+from tabletop.cli.game import keyboard, terminal_game
 from tabletop.puzzles.catalog import GAME_NAMES
 from tabletop.puzzles.records import read_record
 from tests.puzzles.snap.rules.building import record_json
@@ -79,17 +79,17 @@ def test_a_block_is_offered_out_of_turn(blocker, answers, block):
 
 
 def test_at_a_terminal_the_keyboard_is_passed_before_the_next_hand_is_shown(monkeypatch):
-    monkeypatch.setattr(sitting, "at_terminal", lambda: True)
+    monkeypatch.setattr(terminal_game, "at_terminal", lambda: True)
     printed, _ = resume("2 0 0\n")
     assert "Pass the keyboard to Ben" in printed
     assert "(Ben)" not in printed
 
 
 def test_ctrl_c_keeps_the_game(monkeypatch):
-    def interrupt(prompt):
+    def interrupt(self, prompt):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(prompts, "ask", interrupt)
+    monkeypatch.setattr(keyboard.Keyboard, "ask", interrupt)
     code, answer = run_json("game", "play", "snap", "--players", "random,Ann", "--seed", 1)
     assert (code, answer["moves"], len(read_record(answer["file"]).moves)) == (130, 1, 1)
 
@@ -114,7 +114,7 @@ def test_a_resumed_game_of_bots_ends_as_an_unbroken_one_does():
         (["snap", "--players", "Ann,Ann"], "listed twice"),
         (["snap", "--deck", "starter"], "--deck is not for snap"),
         (["snap", "--start", "CA"], "no starting state"),
-        (["snap", "--option", "draw-two"], "did you mean 'draw_one'"),
+        (["snap", "--option", "draw-on"], "did you mean 'draw_one'"),
         (["snapshots", "--option", "need"], "need must be a whole number"),
         (["double-snap", "--resume", "old.json"], "a game of snap"),
         (["--resume", "old.json", "--players", "A,B"], "from the record"),

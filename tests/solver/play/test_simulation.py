@@ -6,8 +6,8 @@ import pytest
 from tabletop.puzzles.dealing import deal
 from tabletop.puzzles.errors import InputError
 from tabletop.puzzles.snap.rules.moves import PASS
+from tabletop.solver import WinRate, simulate
 from tabletop.solver.play.bots import bot_behind, numbered, play_for_bot
-from tabletop.solver.play.simulation import WinRate, simulate
 from tabletop.solver.result import EngineError
 from tabletop.solver.settings import Settings
 

@@ -7,7 +7,7 @@ import pytest
 from tabletop.puzzles.errors import IllegalMoveError, InputError
 from tabletop.puzzles.records import Record, check_record
 from tabletop.puzzles.snapshots import Block, Move, Options, Setup, parse_cards
-from tabletop.puzzles.snapshots.deal import deal, first_player, seated
+from tabletop.puzzles.snapshots.deal import deal, drawn_first, first_player
 from tabletop.puzzles.snapshots.rules.match import tally
 
 SPARE = ["20x attraction KS"]
@@ -210,7 +210,7 @@ def test_the_first_state_by_name_starts(draws, first):
 
 
 def test_the_draw_keeps_the_order_around_the_table():
-    assert {"".join(seated(tuple("ABC"), Random(n))) for n in range(20)} == {"ABC", "BCA", "CAB"}
+    assert {drawn_first(3, Random(n)) for n in range(20)} == {0, 1, 2}
 
 
 def test_a_deal_is_legal_and_follows_its_seed():
