@@ -6,12 +6,14 @@ from collections.abc import Mapping
 from msgspec.structs import replace
 
 from tabletop.puzzles.errors import InputError, quoted, unknown
+from tabletop.puzzles.limits import check_limit
 from tabletop.puzzles.snow_tails.components.pieces import LINK_NAMES, Piece, check_piece
 from tabletop.puzzles.snow_tails.components.sections import IDS_HINT, plain_name
 
 Corrections = dict[str, dict[str, dict[str, str | None]]]
 """By piece, space and `forward`, `left` or `right`: where that step leads. None is a crash."""
 
+MAX_CORRECTIONS = 500
 LINK_LINE = re.compile(r"links?(?: ?[:=,;]|(?= .* (?:forward|left|right)\b))", re.I)
 
 _EXAMPLE = "link: corner-right 4.3 right 5.4"
@@ -66,6 +68,7 @@ class Corrector:
             raise InputError(unknown("link", step, LINK_NAMES))
         if self._given.setdefault((name, space_id, step), target) != target:
             raise InputError(f"the {step} link of {name} {space_id} is corrected in two ways")
+        check_limit(len(self._given), MAX_CORRECTIONS, "corrected links")
         if getattr(piece.spaces[space_id], step) != target:
             space = replace(piece.spaces[space_id], **{step: target})
             self.pieces[name] = replace(piece, spaces=piece.spaces | {space_id: space})

@@ -1,6 +1,7 @@
 """A course: pieces joined into one graph of numbered spaces."""
 
 from collections.abc import Iterator, Sequence
+from copy import deepcopy
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -14,7 +15,6 @@ from tabletop.puzzles.snow_tails.components.corrections import Corrections
 from tabletop.puzzles.snow_tails.components.layout import CourseWarning, layout_warnings
 from tabletop.puzzles.snow_tails.components.pieces import LANES, LINK_NAMES, Side, exit_lane
 from tabletop.puzzles.snow_tails.components.sections import IDS_HINT, Section
-from tabletop.puzzles.typed_json import to_plain
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -99,7 +99,7 @@ class Course(Drawable):
     @property
     def corrections(self) -> Corrections:
         """The corrected links: by piece, space and `forward`, `left` or `right`, where it leads."""
-        return self.spec.links if isinstance(self.spec, CourseObject) else {}
+        return deepcopy(self.spec.links) if isinstance(self.spec, CourseObject) else {}
 
     @cached_property
     def warnings(self) -> tuple[CourseWarning, ...]:
@@ -115,7 +115,7 @@ class Course(Drawable):
         return {
             "course": list(self.lines),
             "flag": self.flag,
-            **({"links": to_plain(self.corrections)} if self.corrections else {}),
+            **({"links": self.corrections} if self.corrections else {}),
             "slots": [label(self.slot_space(slot + 1)) for slot in range(LANES)],
             "spaces": {
                 space.label: dict(zip(LINK_NAMES, map(label, space.ahead), strict=True))

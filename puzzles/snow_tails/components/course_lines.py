@@ -80,7 +80,7 @@ def assemble(
     corrector = Corrector(pieces)
     corrector.add_all(links)
     piece_lines = []
-    for count, line in enumerate(lines):
+    for line in lines:
         with line.blamed():
             if plain_name(line.text) in own or not is_setting(line):
                 piece_lines.append(line)
@@ -94,7 +94,6 @@ def assemble(
                 raise InputError(
                     f"the course is longer than the limit of {MAX_COURSE_PIECES} pieces"
                 )
-            check_limit(count + 1 - len(piece_lines), MAX_COURSE_PIECES, "flags and links")
     name = _built_in_name(piece_lines)
     if name:
         piece_lines = [_line(piece, "") for piece in built_in().courses[name]]
