@@ -33,7 +33,16 @@ PUBLIC_MODULES = [
 
 # The library makes these and users read them, so their constructors are not promised.
 HANDED_OUT = [
+    "Advice",
     "Attempt",
+    "Cause",
+    "Choice",
+    "FollowedGame",
+    "NextPosition",
+    "Question",
+    "Remark",
+    "Session",
+    "Traits",
     "Case",
     "Conformance",
     "Count",
