@@ -1,6 +1,5 @@
 """The size and the border of a set that states neither, judged from its tiles as a whole."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from tabletop.puzzles.snap.components.tiles import Tile
@@ -11,24 +10,26 @@ from tabletop.puzzles.snap.formats.tile_file import TileFile
 from tabletop.puzzles.snap.formats.titles import is_number
 from tabletop.puzzles.snap.rules.puzzle import Puzzle, cells_covered
 
+_BORDER_LABELS = ("0", "-1", "x", "-", "_", "*", "border", "edge", "gray", "grey", "none")
 _NO_BORDER = (("border", "none"),)
 
 
 def framing_label(file: TileFile, tiles: Sequence[Tile]) -> tuple[str, Size] | None:
-    """The label that makes a border in a list from the hobby, and the rectangle that it frames.
-
-    Lists use 0. Any other label counts only on a board too large for it to fit by chance.
-    """
+    """The label that makes a border in a list from the hobby, and the rectangle that it frames."""
     edges = [tile.edges for tile in tiles]
-    labels = Counter(label for piece in edges for label in piece)
+    labels = sorted({label for piece in edges for label in piece})
     # A set with names and a `size:` line is typed for this program, and states its border.
     is_typed = any(line.text[0].isalpha() for line, _ in file.settings.get("size", []))
     is_numbered_list = all(map(is_number, labels)) and not is_typed
     if len(edges[0]) != 4 or not (file.is_piece_list or is_numbered_list):
         return None
-    for label in ["0", *(label for label, _ in labels.most_common(20))]:
-        shortest_side = 3 if label not in ("0", "-1") else 1 if file.is_piece_list else 2
-        if (size := frames.framed_size(edges, label)) and min(size) >= shortest_side:
+    for label in (label for label in labels if label.casefold() in _BORDER_LABELS):
+        size = frames.framed_size(edges, label)
+        if size and label == "0" and file.is_piece_list:
+            return label, size
+        # With few colors, any label makes a frame now and then, so the corners must agree too.
+        opposite = any(e[0] == e[2] == label or e[1] == e[3] == label for e in edges)
+        if size and min(size) > 1 and not opposite:
             return label, size
     return None
 

@@ -16,7 +16,7 @@ from tabletop.puzzles.snap.components.tile_lines import (
 )
 from tabletop.puzzles.snap.components.tiles import BLANK, SHAPES
 from tabletop.puzzles.snap.formats.edge_order import CLOCKWISE
-from tabletop.puzzles.snap.formats.headers import header_of
+from tabletop.puzzles.snap.formats.headers import Header, header_of
 from tabletop.puzzles.text import Document, Line, setting_key
 from tabletop.puzzles.typed_json import parse_json
 
@@ -24,7 +24,7 @@ _GROUP = re.compile(r"[\[({]([^\[\](){}]*+)[\])}]")
 _KEYED = re.compile(r"""(?<![\w"'])["']?(\w++)["']? ?[:=] ?("[^"]*+"|'[^']*+'|[^\s,;(){}\[\]]++)""")
 _CODE_COMMENT = re.compile(r"(?:^|(?<=[\s,;]))//.*|/\*[^*]*+\*/")
 _SCAFFOLD = re.compile(r"[\W_]*|.*[\[({] *")
-_OWN_LINE = re.compile(r"""[^\[\]=]*[^\[\]=\s({][ ,;"]*\[[^\[\]']*\][^\[\]]*""")
+_OWN_LINE = re.compile(r"""[^\[\]=]*[^\[\]=\s({][ ,;"]*\[[^\[\]']*\](?! ?=)[^\[\]]*""")
 _QUOTED_NAME = re.compile(r'^"(?:[^"]|"")*+"(?= \[)')
 _LONGEST_OWN_LINE = 2_000
 _LISTS = ("tiles", "pieces", "cards", "squares", "puzzle", "board")
@@ -72,7 +72,10 @@ def _from_json(value: Any, source: str) -> tuple[list[Line], list[str]]:
             value = fields.pop(listed)
             settings = [Line(text, (text,), source, key) for key, text in _json_settings(fields)]
             notes = [f"Fields not read: {', '.join(map(quoted, fields))}."] * bool(fields)
-    entries = list(_json_entries(value))
+    if isinstance(value, list) and all(isinstance(item, str) and item[3:] for item in value):
+        entries = [_Entry([item]) for item in value]
+    else:
+        entries = list(_json_entries(value))
     if not entries:
         raise InputError("this is JSON, but it holds no list of tiles")
     check_limit(len(entries), MAX_TILES, "tiles")
@@ -109,8 +112,6 @@ def _json_entries(value: Any, name: str = "") -> Iterator[_Entry]:
             yield from _json_entries(value[1], str(value[0]))
         else:
             yield from (entry for item in value for entry in _json_entries(item))
-    elif isinstance(value, list) and value and all(" " in str(item) for item in value[4:] or "x"):
-        yield from (_Entry(words_of(str(item))) for item in value)
     elif value != []:
         yield _entry(value if isinstance(value, list) else words_of(str(value)), name)
 
@@ -119,7 +120,7 @@ def _keyed_entry(fields: Mapping[str, Any]) -> _Entry | None:
     """The tile of fields that are named as the columns of a table would be."""
     keys = ("name", *fields)
     header = header_of(Line(" ".join(keys), keys, "", ""))
-    if header is None:
+    if header is None or (header.edge_roles and _are_names(header, list(fields))):
         return None
     named = dict(zip(header.roles[:0:-1], reversed(list(fields.values())), strict=True))
     name, segments = str(named.get("name", "")), named.get("segments") or ()
@@ -130,6 +131,12 @@ def _keyed_entry(fields: Mapping[str, Any]) -> _Entry | None:
         return replace(inner, name=name, after=after)
     sides = CLOCKWISE if header.edge_order else header.edge_roles
     return _Entry([_label(named[side]) for side in sides], name, after, bool(header.edge_order))
+
+
+def _are_names(header: Header, keys: list[str]) -> bool:
+    """Whether numbered keys are tiles' names, such as `T1` to `T4`, and not `edge1` to `edge4`."""
+    edges = tuple(keys[column - 1] for column in header.edge_columns)
+    return not header.edge_order and header_of(Line(" ".join(edges), edges, "", "")) is None
 
 
 def _entry(items: Sequence[object], name: str = "") -> _Entry:
@@ -212,9 +219,10 @@ def _with_real_names(placed: list[tuple[str, _Entry]]) -> list[tuple[str, _Entry
 def _lines(placed: Sequence[tuple[str, _Entry]], source: str) -> list[Line]:
     rows = [(placed[0][0], " ".join(CLOCKWISE))] * placed[0][1].names_its_sides
     for number, (place, entry) in enumerate(placed, 1):
-        if len(entry.labels) == 6 or (entry.name and len(entry.labels) > 1):
+        are_packed = all(len(label) == 4 and not label.islower() for label in entry.labels)
+        if (len(entry.labels) == 6 and not are_packed) or (entry.name and len(entry.labels) > 1):
             text = bracketed_line(entry.name or str(number), entry.labels, entry.after)
         else:
-            text = " ".join([entry.name, *entry.labels, *entry.after]).strip()
+            text = " ".join(" ".join([entry.name, *entry.labels, *entry.after]).split())
         rows.append((place, text))
     return [Line(text, (text,), source, place) for place, text in rows if text]

@@ -26,6 +26,7 @@ from tabletop.puzzles.titles import MOST_TITLES
 
 _RULE = re.compile(r"[-=+|:_* ]{5,}|```\w*")
 _PACKED = re.compile(r"(?:[^\W_][+-]?|\.[+-]?)+")
+_NAME_FIRST = re.compile(r'((?:[^\W\d]{3,} )?[^\s:\["]+):? ((?:[^\s\["@]+ ){3}[^\s\["@]+)')
 _JOINED = re.compile(r"(?:(.+?):? )?(\w+([-/:])\w+\3\w+\3\w+)")
 
 
@@ -60,7 +61,12 @@ def without_ornaments(lines: list[Line]) -> list[Line]:
         if line.text.startswith("//"):
             continue
         text = line.text.partition(" //")[0]
-        if text.count("|") > 2 and (" | " in text or text[0] == "|" or " " not in text):
+        has_tiles = all(len(part.split()) == 4 for part in text.strip("| ").split("|"))
+        if (
+            text.count("|") > 2
+            and not has_tiles
+            and (" | " in text or text[0] == "|" or " " not in text)
+        ):
             cells = text.removeprefix("|").removesuffix("|").split("|")
             plain.append(_with_cells(line, [cell.strip(" *`") for cell in cells]))
         elif text != line.text:
@@ -224,6 +230,35 @@ def _words_recur(table: Table) -> bool:
     return all(_recur(column(end), column(rest)) for end, rest in ends)
 
 
+def _cut_in_pairs(row: Line) -> list[Cut]:
+    """`cat head dog tail owl head cat tail`"""
+    words = words_of(row.text)
+    if len(words) not in (8, 9) or re.search(r'[\["]', row.text):
+        return []
+    labels = list(map(label_of_words, map("{} {}".format, words[-8::2], words[-7::2])))
+    return [Cut(labels, "".join(words[:-8]).removesuffix(":"))]
+
+
+def _have_two_halves(table: Table) -> bool:
+    pairs = [label.split("_") for (tile,) in table for label in tile.labels]
+    firsts, lasts = ({pair[end].casefold() for pair in pairs} for end in (0, -1))
+    is_binary = 2 in (len(firsts), len(lasts)) and len(firsts | lasts) > 2
+    return len(table) > 3 and is_binary and _words_recur(table)
+
+
+def _cut_after_name(row: Line) -> list[Cut]:
+    """`Piece 7: 0, 0, 1, 2`, where the name is not a cell or a word of its own."""
+    found = _NAME_FIRST.fullmatch(row.text)
+    if not found or not (len(row.cells) == 4 or (len(row.cells) == 1 and " " in found[1])):
+        return []
+    labels = words_of(found[2])
+    return [Cut(labels, found[1])] * (len(labels) == 4 and all(map(is_lone_label, labels)))
+
+
+def _names_differ(table: Table) -> bool:
+    return len({tile.name for (tile,) in table}) == len(table) > 1 and _words_recur(table)
+
+
 def _cut_joined(row: Line) -> list[Cut]:
     """`A 1-2-3-4`"""
     found = _JOINED.fullmatch(row.text)
@@ -248,6 +283,8 @@ _NOTATIONS: tuple[tuple[Callable[[Line], list[Cut]], Callable[[Table], bool], st
     (_cut_phrases, _have_phrases, "The words between two commas are read as one label."),
     (_cut_packed, _are_all_tiles, _SEVERAL),
     (_cut_in_fours, _columns_are_alike, _SEVERAL),
+    (_cut_in_pairs, _have_two_halves, "Each two words are read as one label."),
+    (_cut_after_name, _names_differ, "What comes before a tile's four values is its name."),
     (_cut_words, _have_words, "Each word after a tile's name is read as one label."),
     (_cut_joined, lambda _table: True, "The marks between a tile's values are no part of them."),
     (_cut_numbered_last, _are_numbered_last, "The last number of a line is its tile's name."),

@@ -74,11 +74,13 @@ def first_piece_as_header(line: Line, edges: Edges, cells: int | None) -> tuple[
     if len(numbers) < len(first) and not counts_columns:
         return False, None
     rest_frames = frames.framed_size(rest) is not None
-    is_stranger = {value for piece in rest for value in piece}.isdisjoint(first)
+    seen = {value for piece in rest for value in piece}
     is_prime = cells is None and frames.fills_only_a_row(count + 1)
     opens_with_size = bool(pairs) and pairs[0] == tuple(numbers[:2])
-    if (tells_size or counts_columns) and (rest_frames or is_stranger):
+    if (tells_size or counts_columns) and (rest_frames or seen.isdisjoint(first)):
         return True, pairs[0] if pairs else None
+    if opens_with_size and frames.is_square(count) and not seen.issuperset(first[2:]):
+        return True, pairs[0]
     if is_prime and (opens_with_size or (counts_columns and frames.is_square(count))):
         return True, pairs[0] if pairs else None
     is_better = is_prime or frames.is_square(count)

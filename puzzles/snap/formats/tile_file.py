@@ -62,6 +62,8 @@ class TileFile:
 def refuse_misspelled_setting(line: Line) -> None:
     """`rotat: true` would otherwise read as a square with edges t, r, u and e."""
     key, value = line.setting() or ("", "")
+    if key == "game" and re.match(r"snap|double|dragon|snow", value, re.IGNORECASE):
+        raise line.error("this is a game's position, which `tabletop game advise` reads")
     is_near = closest(key, SETTINGS_OR_NAMES) and _NO_EDGES.fullmatch(value)
     if key and (is_near or is_near_a_setting(key) or value.casefold() in ("true", "none")):
         raise line.error(unknown("setting", key, _KEYS))
