@@ -125,7 +125,7 @@ def _is_title(line: Line, names: Names, *, above_header: bool) -> bool:
         return False
     initials = sum(len(heading) == 1 for heading in _headings(line))
     is_row = len(_headings(line)) in (3, 4) and (any(_roles(line)[1:]) or initials > 1)
-    if is_row or sum(map(bool, line.cells)) > 2:
+    if (is_row and not line.setting()) or sum(map(bool, line.cells)) > 2:
         raise line.error(
             f"{quoted(line.text)} is no header that is known; head the columns tile, x, y and "
             "rotation, or put # before a title"

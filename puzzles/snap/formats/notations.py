@@ -22,7 +22,7 @@ from tabletop.puzzles.snap.components.tile_lines import (
 )
 from tabletop.puzzles.snap.components.tiles import BLANK, SHAPES
 from tabletop.puzzles.text import Line
-from tabletop.puzzles.titles import MOST_TITLES
+from tabletop.puzzles.titles import MOST_TITLES, is_prose
 
 _RULE = re.compile(r"[-=+|:_* ]{5,}|```\w*")
 _PACKED = re.compile(r"(?:[^\W_][+-]?|\.[+-]?)+")
@@ -85,10 +85,20 @@ def rewritten(rows: list[Line]) -> Rewritten | None:
             table.append(tiles)
             start -= 1
         table.reverse()
+        while table[1:] and start < MOST_TITLES and is_prose(rows[start]) and _is_stranger(*table):
+            del table[0]
+            start += 1
         real = [row for row in table if row[0].labels]
         if start <= min(MOST_TITLES, len(real) + 1) and real and holds(real):
             return _in_plain_lines(rows, table, note)
     return None
+
+
+def _is_stranger(row: list[Cut], *others: list[Cut]) -> bool:
+    """Whether a row has next to nothing in common with the others, as a title would."""
+    known = {label.casefold() for tiles in others for tile in tiles for label in tile.labels}
+    labels = [label.casefold() for tile in row for label in tile.labels]
+    return bool(labels and known) and sum(label in known for label in labels) < 2
 
 
 def _with_cells(line: Line, cells: list[str]) -> Line:

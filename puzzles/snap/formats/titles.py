@@ -83,6 +83,9 @@ def is_title_of_tiles(line: Line, tiles: Sequence[Line]) -> bool:
         tile, last = tile_of_row(line, None, 0), tile_of_row(tiles[-1], None, 0)
         run = "".join(tile.edges)
         words = (run.istitle() and run.isalpha()) or all(e.istitle() and e[1:] for e in tile.edges)
+        is_stranger = run.isalpha() and run.islower() and len(set(run)) > 2 and len(tiles) > 2
+        if is_stranger and set(map(str.casefold, _labels_of(tiles))).isdisjoint(tile.edges):
+            return True
         return words or len(tile.edges) != len(last.edges)
     return True
 

@@ -47,7 +47,8 @@ def take_header(
 ) -> tuple[Header | None, list[Line]]:
     """The header row, and the rows under it. Whatever is above it is a title, or an error."""
     top = list(enumerate(rows[:MOST_TITLES]))
-    found = next(((i, header) for i, line in top if (header := header_of(line))), None)
+    headers = ((i, header) for i, line in top if (header := header_of(line)))
+    found = next((each for each in headers if not _is_a_piece(each[1], rows)), None)
     found = found or _unusual_header(file, rows, has_order or "edge-order" in file.settings)
     if found is None:
         return None, rows
@@ -127,6 +128,15 @@ def _take_order(file: TileFile, line: Line) -> bool:
     if order != CLOCKWISE or line.text[0] not in "#/":
         file.notes.append(skipped_note(line, "the order of the sides"))
     return True
+
+
+def _is_a_piece(header: Header, rows: list[Line]) -> bool:
+    """Whether headings such as `c1` to `c4` are labels, since other rows have them too."""
+    others = (tuple(headings_of(row)) for row in rows[: 4 * MOST_TITLES])
+    labels = {word for words in others if words != header.words for word in words}
+    return sum(header.words[column] in labels for column in header.edge_columns) > 2 and (
+        "name" not in header.roles
+    )
 
 
 def _unusual_header(file: TileFile, rows: list[Line], has_order: bool) -> tuple[int, Header] | None:
