@@ -1,8 +1,7 @@
 """The search's map, without the avoided spaces. A set of spaces is a word with a bit for each."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from tabletop.puzzles.snapshots.components.board import SPACES, neighbors
 from tabletop.puzzles.snapshots.components.cards import Ticket
@@ -28,8 +27,10 @@ def members(word: int) -> list[int]:
 def image(relation: Sequence[int], word: int) -> int:
     """The union of the words that `relation` has for the members of `word`."""
     union = 0
-    for member in members(word):
+    while word:
+        member = word.bit_length() - 1
         union |= relation[member]
+        word ^= 1 << member
     return union
 
 
@@ -45,6 +46,7 @@ class Roads:
     def __init__(self, four_corners: bool, avoid: frozenset[str]) -> None:
         self._corners = four_corners
         self._open = EVERYWHERE & ~word_of(avoid)
+        self._links: dict[str, tuple[int, ...]] = {}
         self.touching = tuple(
             0 if space in avoid else word_of(neighbors(space, four_corners)) & self._open
             for space in SPACES
@@ -58,9 +60,32 @@ class Roads:
             seen |= ring
         return rings
 
+    @cached_property
+    def regions(self) -> dict[int, int]:
+        """For each space, all those that a car reaches from it."""
+        regions: dict[int, int] = {}
+        for space in range(len(SPACES)):
+            if space not in regions:
+                region = sum(self.rings(1 << space))
+                regions |= dict.fromkeys(members(region), region)
+        return regions
+
     def links(self, ticket: Ticket) -> tuple[int, ...]:
         """For each origin, the ticket's destinations."""
-        return _links(self, replace(ticket, name=""))
+        if (text := ticket.text) not in self._links:
+            self._links[text] = self._open_links(ticket)
+        return self._links[text]
+
+    def _open_links(self, ticket: Ticket) -> tuple[int, ...]:
+        if self._open == EVERYWHERE:
+            return tuple(word_of(ticket.destinations(origin, self._corners)) for origin in SPACES)
+        anyhow = roads(self._corners, frozenset()).links(ticket)
+        near = [1 << origin & self._open for origin in range(len(SPACES))]
+        if ticket.vehicle != "train":
+            near = [self._open if word else 0 for word in near]
+        for _ in range(min(ticket.length, len(SPACES))):
+            near = [word | image(near, step) for word, step in zip(near, self.touching, strict=True)]
+        return tuple(word & allowed for word, allowed in zip(anyhow, near, strict=True))
 
 
 @lru_cache(maxsize=64)
@@ -70,14 +95,3 @@ def roads(four_corners: bool, avoid: frozenset[str]) -> Roads:
 
 def roads_of(trip: Trip) -> Roads:
     return roads(trip.options.four_corners, trip.conditions.avoid)
-
-
-@lru_cache(maxsize=4096)
-def _links(on: Roads, ticket: Ticket) -> tuple[int, ...]:
-    words = [word_of(ticket.destinations(origin, on._corners)) & on._open for origin in SPACES]
-    if ticket.vehicle == "train" and on._open != EVERYWHERE:
-        near = [1 << origin for origin in range(len(SPACES))]
-        for _ in range(min(ticket.length, len(SPACES))):
-            near = [word | image(near, step) for word, step in zip(near, on.touching, strict=True)]
-        words = [word & by_rail for word, by_rail in zip(words, near, strict=True)]
-    return tuple(word if on._open >> origin & 1 else 0 for origin, word in enumerate(words))

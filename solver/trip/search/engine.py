@@ -20,6 +20,8 @@ from tabletop.solver.trip.trip import Trip, needing
 if TYPE_CHECKING:
     from tabletop.solver.trip.search.beam import BeamSearch
 
+_WORK_FOR_A_GUESS = 50_000
+
 
 class TripSearch:
     """The search for a trip that plays a fixed number of attractions."""
@@ -98,21 +100,24 @@ def first_look(trip: Trip, limit: tuple[int, int] = (NO_LIMIT, NO_LIMIT)) -> Bes
 
 
 def _most_within(trip: Trip, budget: Budget, any_one: bool, finish: Finisher) -> Result[Itinerary]:
-    """Ask for more attractions until they do not fit in the turns; then shorten the last trip.
+    """Find the most attractions that fit in the turns, and then shorten that trip.
 
-    A trip with one visit left out is still a trip, so no larger number fits either.
+    A trip with one visit left out is still a trip, so past a number that fails, all fail.
     """
-    played, too_many, stride = 0, min(trip.options.need, len(trip.attractions)) + 1, 1
+    limit = limit_of(trip)
+    played, too_many = 0, min(trip.options.need + 1, len(trip.attractions) + 1, limit[0])
     found: tuple[TripSearch, BestSoFar] | None = None
     attempt = BestSoFar(1, proved=True)
     while played + 1 < too_many and not (any_one and found):
-        search = TripSearch(needing(trip, min(played + stride, too_many - 1)))
-        need, attempt = search.trip.options.need, first_look(search.trip, limit_of(trip))
-        if attempt.best is None and stride > 1:
-            # Strides are for what is found at once. A hard question is left until it is the last.
-            stride = 1
-            continue
-        stride = 2 * stride if attempt.best else 1
+        need = 1 if any_one else (played + too_many + 1) // 2
+        search = TripSearch(needing(trip, need))
+        attempt = first_look(search.trip, limit)
+        if need > played + 1:
+            # Bisection takes only quick verdicts. A hard question waits until it is the last.
+            search.improve(attempt, budget.aside(), work=_WORK_FOR_A_GUESS, any_one=True)
+            if not (attempt.best or attempt.proved):
+                need, search = played + 1, TripSearch(needing(trip, played + 1))
+                attempt = first_look(search.trip, limit)
         search.improve(attempt, budget.aside(), any_one=True)
         if attempt.best:
             played, found, so_far = need, (search, attempt), Itinerary(trip, attempt.best.steps)

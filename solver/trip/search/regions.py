@@ -5,6 +5,8 @@ so only the tickets between regions matter, and a depth-first search over those 
 """
 
 from collections.abc import Iterator
+from functools import reduce
+from operator import or_
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -34,11 +36,7 @@ class RegionSearch:
         self._goals = [word_of(card.states) for card in trip.attractions]
         self._links = [self._roads.links(ticket) for ticket in trip.tickets]
         self._twins = self._order.twins([*trip.attractions, *trip.tickets])
-        self._regions: dict[int, int] = {}
-        for space in range(len(SPACES)):
-            if space not in self._regions:
-                region = sum(self._roads.rings(1 << space))
-                self._regions |= dict.fromkeys(members(region), region)
+        self._regions = self._roads.regions
 
     def run(self, progress: BestSoFar) -> None:
         need, count = self._trip.options.need, len(self._goals)
@@ -67,14 +65,13 @@ class RegionSearch:
         """Whether enough attractions and an end could be reached if tickets never ran out."""
         tickets = list(zip(self._links, self._trip.tickets, strict=True))
         one_way = {links for links, ticket in tickets if not ticket.round_trip}
-        reached, before = 1 << start, 0
-        while reached != before:
-            before = reached
-            for links in (self._roads.touching, *one_way):
-                reached |= image(links, reached)
-        seen = reached
-        for links in set(self._links):
-            seen |= image(links, reached)
+        reached, fresh, seen = 0, self._regions[start], 0
+        while fresh:
+            reached |= fresh
+            landings = {links: image(links, fresh) & ~reached for links in self._links}
+            seen |= reduce(or_, landings.values(), fresh)
+            abroad = reduce(or_, (landings[links] for links in one_way), 0)
+            fresh = sum({self._regions[space] for space in members(abroad)})
         playable = sum(bool(goal & seen) for goal in self._goals)
         return playable >= self._trip.options.need and bool(reached & ends_of(self._trip))
 
