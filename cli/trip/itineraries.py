@@ -47,6 +47,7 @@ def trip_options(callback: Callable[..., int]) -> Callable[..., int]:
 def answer(
     trip: "Trip",
     notes: Sequence[str],
+    warnings: Sequence[str],
     settings: Settings,
     output: str | None,
     svg: str | None,
@@ -66,14 +67,14 @@ def answer(
     return deliver(
         result,
         settings,
-        say_it=lambda: _report(result, notes),
+        say_it=lambda: _report(result, notes, warnings),
         as_json=as_json,
         files=[(output, itinerary.record.to_text), (svg, result.to_svg)] if itinerary else [],
-        fields={"notes": list(notes)},
+        fields={"notes": list(notes), "warnings": list(warnings)},
     )
 
 
-def _report(result: "Result[Itinerary]", notes: Sequence[str]) -> None:
+def _report(result: "Result[Itinerary]", notes: Sequence[str], warnings: Sequence[str]) -> None:
     itinerary = result.answer
     if itinerary is None:
         verdict = "Impossible" if result.status is Status.IMPOSSIBLE else "No answer"
@@ -88,7 +89,8 @@ def _report(result: "Result[Itinerary]", notes: Sequence[str]) -> None:
         _report_alternatives(itinerary)
         _report_costs(itinerary)
         say(*_proof(result, itinerary))
-    say(*(f"Note: {note}." for note in notes))
+    for note in notes:
+        say(f"{'Warning' if note in warnings else 'Note'}: {note.removesuffix('.')}.")
 
 
 def _proof(result: "Result[Itinerary]", itinerary: "Itinerary") -> list[str]:

@@ -38,4 +38,4 @@ def plan_command(
     trip = Trip.plan(
         start, pile.cards, need=need, four_corners=four_corners, avoid=avoid, within=within
     )
-    return answer(trip, notes, **how)
+    return answer(trip, notes, pile.warnings, **how)

@@ -60,7 +60,7 @@ def route_command(
     notes = [note for pile in piles for note in pile.notes]
     if blocks := len(trip.cards) - len(trip.attractions) - len(trip.tickets):
         notes.append(f"a solo trip has no use for {counted(blocks, 'weather or airport card')}")
-    return answer(trip, notes, **how)
+    return answer(trip, notes, piles[0].warnings, **how)
 
 
 def _each(option: str, values: Sequence[str], read: "Callable[[str], Deck]") -> "list[Deck]":

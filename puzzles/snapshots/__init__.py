@@ -13,6 +13,8 @@ from tabletop.puzzles.snapshots.formats.decks import Deck, parse_deck, read_deck
 from tabletop.puzzles.snapshots.pictures.board import Board
 from tabletop.puzzles.snapshots.rules.conditions import Conditions
 from tabletop.puzzles.snapshots.rules.moves import Block, Move, Options, Setup
+from tabletop.puzzles.snapshots.rules.state import TripState
+from tabletop.puzzles.snapshots.rules.view import TripView
 
 __all__ = [
     "AirportClosed",
@@ -26,6 +28,8 @@ __all__ = [
     "Options",
     "Setup",
     "Ticket",
+    "TripState",
+    "TripView",
     "Weather",
     "board_graph",
     "parse_cards",

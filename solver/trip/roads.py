@@ -84,7 +84,9 @@ class Roads:
         if ticket.vehicle != "train":
             near = [self._open if word else 0 for word in near]
         for _ in range(min(ticket.length, len(SPACES))):
-            near = [word | image(near, step) for word, step in zip(near, self.touching, strict=True)]
+            near = [
+                word | image(near, step) for word, step in zip(near, self.touching, strict=True)
+            ]
         return tuple(word & allowed for word, allowed in zip(anyhow, near, strict=True))
 
 

@@ -10,14 +10,16 @@ from tabletop.solver.result import ModelTooLargeError, Result, Status
 from tabletop.solver.runtime.budget import Budget
 from tabletop.solver.trip.itinerary import Itinerary
 from tabletop.solver.trip.model.base import TripModel
-from tabletop.solver.trip.model.leg_model import LegModel
+from tabletop.solver.trip.model.leg_model import MOST_LEGS, LegModel
 from tabletop.solver.trip.model.region_model import RegionModel
+from tabletop.solver.trip.model.route_model import RouteModel
 from tabletop.solver.trip.model.turn_model import MOST_TURNS, TurnModel
 from tabletop.solver.trip.trip import Trip
 
-_SPARE_TURNS = 5
-_MOST_ARCS_BEFORE_TURNS = 6_000
-_MOST_ATTRACTIONS_FOR_TURNS = 10
+_MOST_ATTRACTIONS_IN_A_SHORT_TRIP = 12
+_MOST_LEGS_IN_A_SHORT_TRIP = 2_000
+_MOST_TICKETS_IN_A_CIRCUIT = 8
+_TURNS_AN_ATTRACTION = 3
 
 _Turns = TypeVar("_Turns", bound=TurnModel)
 
@@ -64,13 +66,16 @@ def model_holding(trip: Trip, answer: Itinerary | None) -> TripModel:
     return TurnModel(trip, answer.turns) if answer else RegionModel(trip)
 
 
-def _circuit_for(trip: Trip, *, every_sequence: bool) -> LegModel | None:
-    """Tickets multiply the circuit's arcs but not the turns, so a short trip may do without it."""
-    if trip.is_route:
-        with suppress(ModelTooLargeError):
-            model = LegModel(trip, every_sequence=every_sequence)
-            short = min(trip.options.need, len(trip.attractions)) <= _MOST_ATTRACTIONS_FOR_TURNS
-            return None if short and len(model._arcs) > _MOST_ARCS_BEFORE_TURNS else model
+def _circuit_for(trip: Trip, *, every_sequence: bool) -> TripModel | None:
+    """Tickets multiply the arcs of legs, add to those of the route model, and add no turns."""
+    if not trip.is_route:
+        return None
+    short = min(trip.options.need, len(trip.attractions)) <= _MOST_ATTRACTIONS_IN_A_SHORT_TRIP
+    with suppress(ModelTooLargeError):
+        most = _MOST_LEGS_IN_A_SHORT_TRIP if short else MOST_LEGS
+        return LegModel(trip, every_sequence=every_sequence, most_legs=most)
+    with suppress(ModelTooLargeError):
+        return RouteModel(trip) if len(trip.tickets) <= _MOST_TICKETS_IN_A_CIRCUIT else None
     return None
 
 
@@ -81,13 +86,14 @@ def _by_turns(
     within, need = trip.conditions.within, trip.options.need
     if within is None:
         fewest = earlier[-1].turns if earlier else need
-        horizon = min(fewest + _SPARE_TURNS, max(fewest, MOST_TURNS))
+        horizon = min(fewest + 1, max(fewest, MOST_TURNS))
     else:
-        fewest, horizon = 1, max(1, min(within, MOST_TURNS, 3 * need + _SPARE_TURNS))
+        fewest, horizon = 1, max(1, min(within, MOST_TURNS, _TURNS_AN_ATTRACTION * (need + 1)))
     known_to_fit, best_yet = 0, None
     while True:
         model = _without(earlier, TurnModel(trip, horizon))
         model.model.add(model.turns >= fewest)
+        model.parameters["optimize_with_core"] = within is None
         result = _solved(model, budget, any_one)
         if result.status in (Status.OPTIMAL, Status.SOLVED, Status.IMPOSSIBLE):
             return result
@@ -101,7 +107,8 @@ def _by_turns(
             return budget.result(Status.OPTIMAL, result.answer, ENGINE, bound=result.answer.turns)
         known_to_fit, best_yet = wanted, result if result.answer else None
         fewest = fewest if result.answer else horizon + 1
-        longer = horizon + max(_SPARE_TURNS, horizon // 2)
+        # Each spare turn makes the proof harder, so the steps are small.
+        longer = horizon + max(2, horizon // 5)
         horizon = min(longer, within or longer, max(MOST_TURNS, horizon + 1))
 
 

@@ -23,7 +23,9 @@ class LegModel(CircuitModel):
     It is not for side constraints, which may ask for a route that wastes a ticket.
     """
 
-    def __init__(self, trip: Trip, *, every_sequence: bool = False) -> None:
+    def __init__(
+        self, trip: Trip, *, every_sequence: bool = False, most_legs: int = MOST_LEGS
+    ) -> None:
         """With `every_sequence`, it holds a best route for each sequence of attractions."""
         super().__init__(trip)
         self._legs: dict[int, Leg] = {}
@@ -37,7 +39,7 @@ class LegModel(CircuitModel):
         self._trip_visit()
         between = useful_legs(trip.tickets, self._map)
         self._trip_end(between)
-        self._trip_drive(between)
+        self._trip_drive(between, most_legs)
         self._trip_ticket()
         self._trip_in_order()
         self._built(RefereedTrip(trip))
@@ -68,15 +70,15 @@ class LegModel(CircuitModel):
             for leg in legs_to_any(between, stop.space, ends):
                 self._add_leg(stop, self._start, leg)
 
-    def _trip_drive(self, between: dict[tuple[str, str], list[Leg]]) -> None:
+    def _trip_drive(self, between: dict[tuple[str, str], list[Leg]], most_legs: int) -> None:
         """Each arc takes one of its legs. A stay takes a turn, and so does a round trip."""
         pairs = [
             (tail, head, between[tail.space, head.space])
             for tail, head in permutations(self._stops, 2)
             if head.card and head.card != tail.card
         ]
-        if sum(len(legs) for _, _, legs in pairs) > MOST_LEGS:
-            raise ModelTooLargeError(f"it has over {MOST_LEGS:,} possible legs")
+        if sum(len(legs) for _, _, legs in pairs) > most_legs:
+            raise ModelTooLargeError(f"it has over {most_legs:,} possible legs")
         for tail, head, legs in pairs:
             for leg in legs:
                 self._add_leg(tail, head, leg)

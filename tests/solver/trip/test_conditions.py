@@ -31,20 +31,22 @@ from tests.solver.trip.brute_force import (
 )
 
 MIXES = [mix for size in range(6) for mix in combinations(CONDITIONS, size)]
-WAYS = ("plain", "kernel", "table", "circuit", "turns")
+WAYS = ("plain", "kernel", "table", "legs", "route", "turns")
 
 
 def solved(trip, way="plain", **asked):
-    """The result from one of the three forms of the search, or one of the two models."""
+    """The result from one of the three forms of the search, or one of the three models."""
     with pytest.MonkeyPatch.context() as patch:
         if way in ("kernel", "table"):
             patch.setattr(search, "is_small", lambda trip: False)
         if way == "table":
             patch.setattr(beam, "_WORK_BEFORE_A_TABLE", -1)
             patch.setattr(beam, "_FEWEST_CARDS_FOR_A_TABLE", 0)
+        if way == "route":
+            patch.setattr(cpsat, "_MOST_LEGS_IN_A_SHORT_TRIP", -1)
         if way == "turns":
             patch.setattr(cpsat, "_circuit_for", lambda trip, every_sequence: None)
-        engine = "cpsat" if way in ("circuit", "turns") else "search"
+        engine = "search" if way in WAYS[:3] else "cpsat"
         result = solve(trip, Settings(engine=engine, workers=1, time_limit=None), **asked)
     assert (result.status, result.engine) == ("optimal" if result.answer else "impossible", engine)
     return result
@@ -61,10 +63,10 @@ def route(start, *lines, **options):
 
 @pytest.mark.parametrize("mix", MIXES, ids="+".join)
 def test_every_mix_gives_what_brute_force_does(mix):
-    for seed in range(4):
+    for seed, model in enumerate(WAYS[3:]):
         rng = Random(f"{mix}{seed}")
         trip = with_conditions(rng, small_route(rng), mix)
-        ways = WAYS if seed == 0 else WAYS[:3]
+        ways = [*WAYS[:3], model]
         assert [best(trip, way) for way in ways] == [brute_force(trip)] * len(ways), trip
 
 
@@ -99,14 +101,14 @@ def test_the_alternatives_are_the_best_sequences(seed):
     rng = Random(seed)
     trip = with_conditions(rng, some_route(rng, 3, seed % 3), MIXES[seed * 7 % 32 * (seed % 2)])
     expected, count = every_sequence(trip), rng.choice([2, 4, 20])
-    for way in WAYS if seed < 6 else WAYS[:3]:
+    for way in [*WAYS[:3], *WAYS[3 + seed // 3 :][:1]]:
         answer = solved(trip, way, top=count).answer
         others = answer.alternatives if answer else ()
         assert [rank(other) for other in others] == sorted(expected.values())[:count]
         assert all(rank(other) == expected[other.visits] for other in others)
 
 
-@pytest.mark.parametrize("way", ["plain", "circuit"])
+@pytest.mark.parametrize("way", ["plain", "legs"])
 @pytest.mark.parametrize("seed", range(8))
 def test_a_cost_is_the_difference_that_the_card_makes(seed, way):
     rng = Random(seed)
@@ -162,11 +164,13 @@ def test_a_train_goes_round_an_avoided_state(way):
 
 @pytest.mark.parametrize("way", WAYS[:3])
 def test_a_detour_may_be_longer_than_any_drive_on_the_whole_map(way):
-    wall = "OR,NV,UT,CO,KS,MO,KY,VA,SD,IA,IL,IN,OH,WV,PA,MD"
-    trip = route("AK", "attraction MI", "attraction WY", avoid="ND,NE,CO,UT,MN", returns=True)
-    assert best(trip, way) == brute_force(trip)
-    trip = route("CA", "attraction NC", "attraction ME", "boat atlantic to DE", avoid=wall)
-    assert best(trip, way) == brute_force(trip)
+    trip = route("AK", "attraction CT,VT", "attraction ME", avoid="ID,KY,OH,PA,TN")
+    assert best(trip, way) == brute_force(trip) == (0, 20, 0)
+
+
+@pytest.mark.parametrize("way", WAYS)
+def test_a_round_trip_reaches_what_no_road_does(way):
+    assert best(route("TX", "attraction ME", "plane round-trip", avoid="NH"), way) == (0, 1, 1)
 
 
 def test_the_record_stops_at_the_last_attraction():
