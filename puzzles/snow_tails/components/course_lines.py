@@ -19,7 +19,7 @@ from tabletop.puzzles.snow_tails.components.pieces import (
     run_out,
 )
 from tabletop.puzzles.snow_tails.components.sections import Section, parse_section, plain_name
-from tabletop.puzzles.text import FilePath, Line, as_typed
+from tabletop.puzzles.text import Line, as_typed
 
 # A comma starts another piece, unless a space's id or more obstacles follow it.
 _BETWEEN_PIECES = re.compile(r'[,;](?= ?"?[^\W\d])(?! ?"?(?:saplings?|blocked) ?[=:])', re.I)
@@ -30,13 +30,6 @@ _PIECE_NAME = re.compile(r"[\w-]{1,60}")
 def course_names() -> tuple[str, ...]:
     """The names of the built-in courses."""
     return tuple(built_in().courses)
-
-
-def load_course(name: FilePath, folder: FilePath = "") -> Course:
-    from importlib import import_module
-
-    moved = import_module("tabletop.puzzles.snow_tails.formats.course_file")
-    return moved.load_course(name, folder)  # type: ignore[no-any-return]
 
 
 def course_of(spec: CourseSpec) -> Course:

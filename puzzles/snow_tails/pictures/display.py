@@ -1,6 +1,6 @@
 """The pictures of a course, a plan, a state and a view."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from rich.text import Text
@@ -11,7 +11,6 @@ from tabletop.puzzles.snow_tails.components.cards import listed
 from tabletop.puzzles.snow_tails.components.course import TRACK_NOTE, Course
 from tabletop.puzzles.snow_tails.pictures.scene import (
     RIVAL_COLOR,
-    SLED_LETTERS,
     course_scene,
     race_scene,
     rival_letters,
@@ -19,9 +18,9 @@ from tabletop.puzzles.snow_tails.pictures.scene import (
 )
 from tabletop.puzzles.snow_tails.pictures.svg import Caption, scene_drawing
 from tabletop.puzzles.snow_tails.pictures.terminal import STYLES, scene_picture
-from tabletop.puzzles.snow_tails.rules.moves import Move
+from tabletop.puzzles.snow_tails.rules.moves import Mat, Move
 from tabletop.puzzles.snow_tails.rules.race import Race
-from tabletop.puzzles.snow_tails.rules.view import SledView
+from tabletop.puzzles.snow_tails.rules.view import LETTERS, SledView
 from tabletop.puzzles.snow_tails.rules.wording import ORDINALS
 from tabletop.puzzles.words import counted
 
@@ -108,7 +107,7 @@ def _standings(race: Race) -> list[tuple[str, int]]:
             rank = f"finished {ORDINALS[race.finishers.index(player)]}"
         else:
             rank = ORDINALS[view.place - 1]
-        lines.append((f"{SLED_LETTERS[player]} {name}: {_condition(view, rank)}", player))
+        lines.append((f"{LETTERS[player]} {name}: {_condition(view, rank)}", player))
     return lines
 
 
@@ -116,17 +115,24 @@ def _own_line(view: SledView) -> str:
     return f"@ You: {_condition(view, ORDINALS[view.place - 1])}."
 
 
-def _rival_lines(view: SledView) -> list[str]:
-    spaces = view.course.spaces
-    return [
-        f"{letter} A rival: at {spaces[at].label}." for letter, at in rival_letters(view).items()
-    ]
+def _rival_lines(view: SledView) -> Iterator[str]:
+    known = {rival.space: rival for rival in view.others}
+    for letter, space in rival_letters(view).items():
+        name, facts = "Rival", [f"at {view.course.spaces[space].label}"]
+        if rival := known.get(space):
+            name = name if rival.name == letter else rival.name
+            facts += [_mat_in_words(rival.mat)] if rival.mat else []
+            facts += [counted(rival.dents, "dent")] if rival.dents else []
+        yield f"{letter} {name}: {'; '.join(facts)}."
+
+
+def _mat_in_words(mat: Mat) -> str:
+    return f"dogs {mat.left} and {mat.right}, brake {mat.brake}"
 
 
 def _condition(view: SledView, rank: str) -> str:
     if view.space is None:
         return "wrecked"
-    left, right, brake = view.mat
     where = view.course.spaces[view.space].label
-    mat = f"dogs {left} and {right}, brake {brake}"
+    mat = _mat_in_words(view.mat)
     return f"{rank}, at {where}; {mat}; {counted(view.dents, 'dent')}; hand {listed(view.hand)}"

@@ -8,10 +8,9 @@ from tabletop.puzzles.snow_tails.components.course import Course
 from tabletop.puzzles.snow_tails.components.layout import ROWS_PAST_THE_LINE
 from tabletop.puzzles.snow_tails.rules.moves import SLOTS, Move
 from tabletop.puzzles.snow_tails.rules.race import Race
-from tabletop.puzzles.snow_tails.rules.view import SledView
+from tabletop.puzzles.snow_tails.rules.view import LETTERS, SledView
 
-SLED_LETTERS = "ABCDE"
-RIVAL_COLOR = len(SLED_LETTERS)
+RIVAL_COLOR = len(LETTERS)
 _STEPS_IN_VIEW = 18
 
 
@@ -80,7 +79,7 @@ def race_scene(states: Sequence[Race]) -> Scene:
         markers.append(Marker(run.end, text, player, dented=run.new_dents > 0))
     if len(last.sleds) > 1 or not markers:
         markers += [
-            Marker(sled.space, SLED_LETTERS[player], player, is_sled=True)
+            Marker(sled.space, LETTERS[player], player, is_sled=True)
             for player, sled in enumerate(last.sleds)
             if sled.space is not None
         ]
@@ -92,7 +91,7 @@ def view_scene(view: SledView, moves: Sequence[Move]) -> Scene:
     """The stretch ahead of one sled, with the end of each of `moves` numbered."""
     course = view.course
     runs = list(enumerate(map(view.check, moves)))[::-1]
-    colors = len(SLED_LETTERS) - 1
+    colors = len(LETTERS) - 1
     trails = tuple(Trail(run.trail, 1 + rank % colors) for rank, run in runs)
     markers = [
         Marker(space, letter, RIVAL_COLOR, is_sled=True)
@@ -109,9 +108,12 @@ def view_scene(view: SledView, moves: Sequence[Move]) -> Scene:
 
 
 def rival_letters(view: SledView) -> dict[str, int]:
-    """The space of each rival on the track, by its letter."""
-    leader_first = sorted(view.rivals, key=view.course.standing, reverse=True)
-    return dict(zip(SLED_LETTERS[1:], leader_first, strict=False))
+    """The space of each rival on the track, by its seat's letter, or else by a spare one."""
+    seated = {LETTERS[each.seat]: each.space for each in view.others if each.space in view.rivals}
+    spare = [letter for letter in LETTERS if letter not in (*seated, LETTERS[view.seat])]
+    unknown = sorted(view.rivals.difference(seated.values()), reverse=True)
+    every = seated | dict(zip(spare, unknown, strict=False))
+    return {letter: space for letter, space in sorted(every.items()) if space is not None}
 
 
 def _stretch(course: Course, space: int) -> range:

@@ -50,6 +50,20 @@ def test_the_outside_optima_are_matched_and_their_records_replay(engine, case):
     assert verdict.state.outcome.winners == (0,)
 
 
+@pytest.mark.parametrize(
+    ("middle", "seed", "terms", "expected"),
+    [
+        ("corner-right,corner-left", 5, {"slot": 3, "place": 3}, (5, 9, 3)),
+        ("straight,corner-right", 2, {"slot": 5, "place": 5}, (3, 3, 1)),
+        ("straight,corner-left,u-turn-right", 24, {}, (6, 8, 4)),
+    ],
+    ids=["three cards at once", "a chosen discard", "a state that the first beam drops"],
+)
+def test_the_search_finds_plans_that_need_a_rare_move(middle, seed, terms, expected):
+    course = load_course(f"start,{middle},finish")
+    assert figures(plan_race(course, shuffled_deck(seed), on("search"), **terms)) == expected
+
+
 def check_against_brute_force(race, max_dents, most_turns):
     expected = brute_force(race, max_dents, most_turns)
     found = plan_from(race, on("search"), max_dents=max_dents)

@@ -71,6 +71,16 @@ def test_an_unclear_move_says_what_is_possible(at, text, message):
         typed_move(race_of(STRAIGHTS, {"at": at}).view(0), text)
 
 
+def test_each_rival_has_its_seats_letter_and_labels_can_be_found():
+    view = replace(record_of(slots=(1, 2, 3)), players=("Ann", "Ben", "Cy")).start().view(1)
+    lines = view.course.to_terminal(labels=True, view=view).plain.splitlines()
+    assert [line.split()[1] for line in lines[1:6]] == ["A", "@", "C", "3.0", "4.0"]
+    assert [line[:15] for line in lines[-2:]] == ["A Ann: at 0/0.0", "C Cy: at 0/2.0;"]
+    page = ElementTree.fromstring(view.course.to_svg(view=view, data_spaces=True))
+    assert {"A", "@", "C"} <= {node.text for node in page.iterfind(".//{*}text")}
+    assert page.find(".//*[@data-space='1/2.3']") is not None
+
+
 def test_names_stay_text():
     race = replace(record_of(), players=("<b>[red]\x1b[2J",)).start()
     assert "<b>[red]\\x1b[2J" in display.state_picture(race).plain
