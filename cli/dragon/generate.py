@@ -1,19 +1,20 @@
 """`tabletop dragon generate`."""
 
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from tabletop.cli.command import OUTPUT_FILE, command, json_option
-from tabletop.cli.dragon.options import puzzle_in_words, save_layout
-from tabletop.cli.output import say, say_json, show, terminal
-from tabletop.cli.solving import effort, exit_code, result_fields, run_solver, solver_options
+from tabletop.cli.command import OUTPUT_FILE, check_svg_name, command, json_option
+from tabletop.cli.dragon.layout_files import Files, layout_file
+from tabletop.cli.output import say, show, terminal
+from tabletop.cli.solving import deliver, effort, run_solver, solver_options
+from tabletop.puzzles import InputError
 from tabletop.puzzles.front_end import counted, write_text
-from tabletop.solver import Settings
+from tabletop.solver import Result, Settings
 
 if TYPE_CHECKING:
-    from tabletop.puzzles.snap.rules.puzzle import Puzzle
-    from tabletop.solver.dragon.generating.generate import Design, Generated
+    from tabletop.solver.dragon import Design, Generated
 
 
 @command(
@@ -31,7 +32,13 @@ if TYPE_CHECKING:
 @click.option(
     "-o", "--output", type=OUTPUT_FILE, required=True, metavar="TILES", help="Save the set."
 )
-@click.option("--svg", type=OUTPUT_FILE, metavar="FILE", help="Draw a sheet to print and cut out.")
+@click.option(
+    "--svg",
+    type=OUTPUT_FILE,
+    metavar="FILE",
+    callback=check_svg_name,
+    help="Draw a sheet to print and cut out.",
+)
 @click.option("--solution", type=OUTPUT_FILE, metavar="FILE", help="Save the uncut layout.")
 @json_option
 def generate_command(
@@ -44,34 +51,41 @@ def generate_command(
     **choices: Any,
 ) -> int:
     """Make a new puzzle, cut from a picture of whole dragons."""
-    from tabletop.puzzles.snap.formats.layouts import layout_fields, parse_size
-    from tabletop.solver.dragon.generating.generate import Design, generate
+    from tabletop.puzzles.snap import parse_size, puzzle_text
+    from tabletop.solver.dragon import Design, generate
 
     width, height = parse_size(size)
     design = Design(width=width, height=height, **choices)
     result = run_solver(lambda given: generate(design, given), settings, as_json=as_json)
-    made = result.answer
+    files: Files = []
+    outcome = "Made, but could not write"
+    if made := result.answer:
+        text = f"# Made by: {_recipe(design, settings.seed)}\n{puzzle_text(made.puzzle)}"
+        files = [(output, lambda: text), (solution, lambda: layout_file(made.solution, "solved"))]
+        files.append((svg, made.to_svg))
+        # The words say whether the set was written. If it was not, `deliver` reports why.
+        with suppress(InputError):
+            write_text(output, text)
+            files, outcome = files[1:], "Wrote"
     advice = _advice(design, made)
-    if made:
-        _save(made, _recipe(design, settings.seed), design.unique, output, svg, solution)
+    return deliver(
+        result,
+        settings,
+        say_it=lambda: _say_result(result, f"{outcome} {output}", advice),
+        as_json=as_json,
+        files=files,
+        fields={"advice": advice},
+    )
 
-    if as_json:
-        facts = {} if made is None else _facts(made.puzzle, design) | layout_fields(made.solution)
-        say_json(result_fields(result) | facts | {"advice": advice})
-    elif made is None:
+
+def _say_result(result: Result["Generated"], outcome: str, advice: list[str]) -> None:
+    if (made := result.answer) is None:
         say(f"Unknown: {result.reason} ({effort(result)}). No file was written.", *advice)
-    else:
-        from tabletop.puzzles.snap.pictures.terminal import tiles_picture
-
-        show(tiles_picture(made.puzzle.tiles, terminal=terminal()))
-        proved = ", proved to have one solution" if design.unique else ""
-        say(f"Wrote {output}: {puzzle_in_words(made.puzzle)}{proved} ({effort(result)}).")
-        say(*_pins_in_words(made.puzzle), *advice)
-    return exit_code(result, settings)
-
-
-def _facts(puzzle: "Puzzle", design: "Design") -> dict[str, Any]:
-    return {"tiles": len(puzzle.tiles), "given": len(puzzle.given), "unique": design.unique}
+        return
+    show(made.puzzle.to_terminal(None, terminal(), key=False))
+    proved = ", proved to have one solution" if made.unique else ""
+    say(f"{outcome}: {made.puzzle.in_words()}{proved} ({effort(result)}).")
+    say(*filter(None, [made.givens_in_words()]), *advice)
 
 
 def _recipe(design: "Design", seed: int) -> str:
@@ -82,17 +96,9 @@ def _recipe(design: "Design", seed: int) -> str:
     return " ".join(["tabletop dragon generate", size, *tigers, *flags, f"--seed {seed}"])
 
 
-def _pins_in_words(puzzle: "Puzzle") -> list[str]:
-    ways = ("up", "right", "down", "left")
-    pins = [f"{at.tile} at {at.x},{at.y} pointing {ways[at.rotation // 90]}" for at in puzzle.given]
-    return [f"Given: {'; '.join(pins)}."] if pins else []
-
-
 def _advice(design: "Design", made: "Generated | None") -> list[str]:
-    from tabletop.puzzles.snap.components.labels import COLOR_NAMES
-
     changes = ["a smaller --size"] if design.knobs else ["--knobs", "a smaller --size"]
-    if design.colors < len(COLOR_NAMES):
+    if design.colors < design.MOST_COLORS:
         changes.insert(0, "more --colors")
     tighter = " or ".join(changes)
     if made is None:
@@ -103,25 +109,3 @@ def _advice(design: "Design", made: "Generated | None") -> list[str]:
         pinned = counted(len(made.puzzle.given), "given tile")
         return [f"It takes {pinned}. For fewer, try {tighter}."]
     return []
-
-
-def _save(
-    made: "Generated", recipe: str, unique: bool, output: str, svg: str | None, solution: str | None
-) -> None:
-    from tabletop.puzzles.snap.formats.tile_set import puzzle_text
-
-    puzzle = made.puzzle
-    write_text(output, f"# Made by: {recipe}\n{puzzle_text(puzzle)}")
-    if solution:
-        save_layout(solution, made.solution, "solved")
-    if svg:
-        from tabletop.puzzles.snap.pictures.svg import cutting_sheet
-
-        task = (
-            f"Lay the tiles {puzzle.width} cells wide and {puzzle.height} high, so that all edges "
-            "that touch match. Dragons may run off the rim."
-        )
-        captions = [f"{task} There is one solution." if unique else task, *_pins_in_words(puzzle)]
-        if puzzle.given:
-            captions.append("A place is a tile's top-left cell: across, then down, counted from 0.")
-        cutting_sheet(puzzle, f"Dragon King: {puzzle_in_words(puzzle)}", captions).save(svg)

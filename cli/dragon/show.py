@@ -1,84 +1,89 @@
 """`tabletop dragon show`."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from tabletop.cli.command import INPUT_FILE, command, json_option, svg_option
-from tabletop.cli.dragon.options import (
-    PuzzleSource,
-    puzzle_in_words,
-    puzzle_options,
-    reading_fields,
-    say_reading,
-)
+from tabletop.cli.dragon.layout_files import url_option
+from tabletop.cli.dragon.options import PuzzleSource, puzzle_options, reading_fields, say_reading
 from tabletop.cli.output import say, say_json, show, terminal
+from tabletop.puzzles.front_end import write_text
 
 if TYPE_CHECKING:
-    from tabletop.puzzles.snap.rules.puzzle import Layout, Puzzle
+    from tabletop.puzzles.snap import Layout, Puzzle
+
+_MOST_IN_A_TERMINAL = 12
 
 
 @command("show", "dragon show my.tiles --svg proof.svg", "dragon show my.tiles answer.json")
 @puzzle_options
 @click.argument("layout_path", metavar="[LAYOUT]", type=INPUT_FILE, required=False)
 @svg_option
+@url_option
 @json_option
 def show_command(
-    source: PuzzleSource, layout_path: str | None, svg: str | None, as_json: bool
+    source: PuzzleSource, layout_path: str | None, svg: str | None, url: bool, as_json: bool
 ) -> int:
-    """Draw the tiles as they were read, or a layout of them."""
-    reading, layout = (
-        (source.read(), None) if layout_path is None else source.read_with(layout_path)
-    )
-    puzzle = reading.puzzle
-    if svg:
-        from tabletop.puzzles.snap.pictures.svg import layout_drawing, proof_sheet
-
-        (proof_sheet(puzzle) if layout is None else layout_drawing(puzzle, layout)).save(svg)
-    if as_json:
-        say_json({"status": "complete"} | _fields(puzzle, layout) | reading_fields(reading))
-        return 0
-    if layout is None:
-        _say_tiles(puzzle)
+    """Draw the tiles as they were read, a layout of them, or a list of layouts."""
+    if layout_path is None:
+        reading, layouts = source.read(partial=True), None
     else:
-        _say_layout(puzzle, layout)
-    say_reading(reading)
+        reading, layouts = source.read_with_all(layout_path)
+    puzzle = reading.puzzle
+    if layouts is None or len(layouts) == 1:
+        layout = layouts[0] if layouts else None
+        fields = _fields(puzzle, layout, url)
+        if svg:
+            write_text(svg, puzzle.to_svg(layout))
+        if not as_json:
+            _say_one(puzzle, layout, url)
+    else:
+        fields = {"layouts": [_fields(puzzle, layout, url) for layout in layouts if as_json]}
+        if svg:
+            write_text(svg, puzzle.to_svg(layouts))
+        if not as_json:
+            _say_list(puzzle, layouts, url)
+    if as_json:
+        say_json({"status": "complete"} | puzzle.to_json() | fields | reading_fields(reading))
+    else:
+        say_reading(reading)
     return 0
 
 
-def _fields(puzzle: "Puzzle", layout: "Layout | None") -> dict[str, Any]:
-    from tabletop.puzzles.snap.components.tile_lines import segment_text
-    from tabletop.puzzles.snap.formats.layouts import layout_fields
+def _fields(puzzle: "Puzzle", layout: "Layout | None", url: bool) -> dict[str, Any]:
+    from tabletop.puzzles.snap import board_url
 
-    tiles = [
-        {
-            "name": tile.name,
-            "edges": tile.edges,
-            "segments": [segment_text(segment) for segment in tile.segments],
-            "tiger": tile.tiger,
-        }
-        for tile in puzzle.tiles
-    ]
-    rules = {"border": puzzle.border, "rotate": puzzle.rotate, "match": puzzle.match}
-    board = {"width": puzzle.width, "height": puzzle.height}
-    return board | rules | {"tiles": tiles} | ({} if layout is None else layout_fields(layout))
+    address = {"url": board_url(puzzle, layout)} if url else {}
+    return (layout.to_json() if layout else {}) | address
 
 
-def _say_tiles(puzzle: "Puzzle") -> None:
-    from tabletop.puzzles.snap.pictures.palette import Palette
-    from tabletop.puzzles.snap.pictures.terminal import SEGMENT_KEY, tiles_picture
+def _say_one(puzzle: "Puzzle", layout: "Layout | None", url: bool) -> None:
+    from tabletop.puzzles.snap import board_url, check_layout
 
-    say(f"{puzzle_in_words(puzzle)}, as read:")
-    show(tiles_picture(puzzle.tiles, Palette.of(puzzle), terminal=terminal()))
-    if any(tile.segments for tile in puzzle.tiles):
-        say(SEGMENT_KEY)
-
-
-def _say_layout(puzzle: "Puzzle", layout: "Layout") -> None:
-    from tabletop.puzzles.snap.pictures.terminal import layout_picture, picture_key
-    from tabletop.puzzles.snap.rules.dragon_king import check_layout
-
-    show(layout_picture(puzzle, layout, terminal=terminal()))
-    say(*picture_key(puzzle.tiles, terminal()))
-    if faults := check_layout(puzzle, layout, partial=True):
+    if layout is None:
+        say(f"{puzzle.in_words()}, as read:")
+    show(puzzle.to_terminal(layout, terminal()))
+    if url:
+        say(board_url(puzzle, layout))
+    if layout and (faults := check_layout(puzzle, layout, partial=True)):
         say(f"Warning: {faults[0].reason}; `tabletop dragon check` lists every fault.")
+
+
+def _say_list(puzzle: "Puzzle", layouts: Sequence["Layout"], url: bool) -> None:
+    from tabletop.puzzles.snap import board_url, check_layout
+
+    shown = layouts[:_MOST_IN_A_TERMINAL]
+    for number, layout in enumerate(shown, 1):
+        address = [board_url(puzzle, layout)] if url else []
+        say(f"Layout {number} of {len(layouts):,}:", *address)
+        show(puzzle.to_terminal(layout, terminal(), key=number == len(shown)))
+    if not layouts:
+        say("The list has no layouts.")
+    if more := len(layouts) - len(shown):
+        say(f"... and {more:,} more; --svg draws them on one sheet.")
+    for number, layout in enumerate(layouts, 1):
+        if faults := check_layout(puzzle, layout, partial=True):
+            say(f"Warning: in layout {number}, {faults[0].reason}.")
+            break

@@ -13,7 +13,7 @@ from tabletop.solver.modeling.export import model_bytes
 from tabletop.solver.result import Result, Status, Subject
 from tabletop.solver.runtime.budget import Budget
 from tabletop.solver.runtime.conflicts import smallest_conflict
-from tabletop.solver.runtime.cpsat import cp_model, run_model
+from tabletop.solver.runtime.cpsat import cp_model, run_model, why_unproved
 from tabletop.solver.settings import Settings
 
 T = TypeVar("T")
@@ -80,9 +80,13 @@ class Model(ABC, Generic[T]):
         }
 
     def solve(self, settings: Settings | None = None) -> Result[T]:
-        """The best answer that meets all the constraints, replayed by the referee."""
+        """The best answer that meets all the constraints, replayed by the referee.
+
+        No other engine knows the caller's constraints, so `Settings.verify` gets False.
+        """
         budget = Budget(settings or Settings())
-        return self._explained(self._solve_within(self.model, budget)[0], budget)
+        result = self._explained(self._solve_within(self.model, budget)[0], budget)
+        return replace(result, verified=False) if budget.settings.verify else result
 
     def best(self, count: int, settings: Settings | None = None) -> list[Result[T]]:
         """Up to `count` different answers, best first, within one time limit for them all.
@@ -146,7 +150,7 @@ class Model(ABC, Generic[T]):
             result = self._without_solution(budget)
             result = replace(result, bound=None) if self._has_other_objective else result
         elif status is Status.UNKNOWN:
-            result = budget.result(status, None, ENGINE, reason=_why_unproved(budget))
+            result = budget.result(status, None, ENGINE, reason=why_unproved(budget))
         else:
             result = self._with_answer(status, solver, budget)
         self._had_no_solution = status is Status.IMPOSSIBLE
@@ -160,7 +164,7 @@ class Model(ABC, Generic[T]):
         answer = self.answer_from(solver)
         if not self.model.has_objective():
             return budget.result(Status.SOLVED, answer, ENGINE)
-        unproved = f"{_why_unproved(budget)} before this was proved best"
+        unproved = f"{why_unproved(budget)} before this was proved best"
         reason = "" if status is Status.OPTIMAL else unproved
         result = budget.result(status, answer, ENGINE, reason=reason)
         bound = solver.best_objective_bound
@@ -201,11 +205,6 @@ def _objective_of(model: cp_model.CpModel) -> str:
     if model.proto.has_floating_point_objective():
         return str(model.proto.floating_point_objective)
     return str(model.proto.objective) if model.proto.has_objective() else ""
-
-
-def _why_unproved(budget: Budget) -> str:
-    own_limit = budget.settings.solver_parameters and not budget.exhausted
-    return "CP-SAT met a limit in its parameters" if own_limit else budget.why_unfinished
 
 
 def _whole_if_it_is(value: float) -> float:

@@ -13,7 +13,7 @@ from tabletop.solver.runtime.clock import start_up
 with start_up:
     from ortools.sat.python import cp_model
 
-__all__ = ["cp_model", "run_model"]
+__all__ = ["cp_model", "run_model", "why_unproved"]
 
 _POLL_SECONDS = 0.05
 _SEEDS = 2**31
@@ -74,6 +74,12 @@ def run_model(
     if status == cp_model.OPTIMAL and _stopped_at_a_gap(model, solver):
         return Status.FEASIBLE, solver
     return statuses[status], solver
+
+
+def why_unproved(budget: Budget) -> str:
+    """Why a run of CP-SAT ended with no proof."""
+    own_limit = budget.settings.solver_parameters and not budget.exhausted
+    return "CP-SAT met a limit in its parameters" if own_limit else budget.why_unfinished
 
 
 def set_parameter(solver: cp_model.CpSolver, name: str, value: Any) -> None:

@@ -11,21 +11,20 @@ from tabletop.solver.runtime.cpsat import cp_model
 def labels_add_up(board: Variables) -> None:
     """The edges that show a label are in joins, on the rim or on spare tiles."""
     puzzle, model = board.puzzle, board.model
-    carrying = defaultdict(list)
+    shown = Counter(label for tile in puzzle.tiles for label in tile.edges)
+    labels = dict.fromkeys([*shown, *filter(None, [puzzle.border])])
+    pair = {label: min(label, puzzle.mate(label)) for label in labels}
+    carrying: dict[str, list[cp_model.IntVar]] = {name: [] for name in pair.values()}
     for (_, label), carries in board.carries.items():
         if label != INSIDE:
-            carrying[min(label, puzzle.mate(label))].append(carries)
-    joins = {
-        label: model.new_int_var(0, len(on), f"joins[{label}]") for label, on in carrying.items()
-    }
-    for label, count in joins.items():
-        model.add(count == cp_model.LinearExpr.sum(carrying[label]))
+            carrying.setdefault(min(label, puzzle.mate(label)), []).append(carries)
+    joins = {name: model.new_int_var(0, len(on), f"joins[{name}]") for name, on in carrying.items()}
+    for name, count in joins.items():
+        model.add(count == cp_model.LinearExpr.sum(carrying[name]))
     model.add(cp_model.LinearExpr.sum(list(joins.values())) == puzzle.join_count)
 
-    shown = Counter(label for tile in puzzle.tiles for label in tile.edges)
-    for label in dict.fromkeys([*shown, *filter(None, [puzzle.border])]):
-        mate = puzzle.mate(label)
-        in_joins = (1 + (mate == label)) * joins.get(min(label, mate), 0)
+    for label in labels:
+        in_joins = (1 + (puzzle.mate(label) == label)) * joins[pair[label]]
         on_border = 2 * (puzzle.width + puzzle.height) * (label == puzzle.border)
         if puzzle.border is None or puzzle.spare:
             model.add(in_joins + on_border <= shown[label])

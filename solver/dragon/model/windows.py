@@ -43,7 +43,7 @@ def roll(puzzle: Puzzle, order: Sequence[Cell], budget: Budget, rng: Random) -> 
             puzzle = replace(puzzle, given=(*puzzle.given, *touching(puzzle, new, ahead)))
             empty = uncovered(puzzle, empty)
         elif size > 1:
-            size //= 4
+            size = max(1, size // 4)
         else:
             del empty[0]
 

@@ -15,7 +15,7 @@ from tabletop.solver.dragon.solving import solve
 from tabletop.solver.result import Status
 from tabletop.solver.settings import Settings
 from tests.solver.dragon.brute_force import is_solvable
-from tests.solver.dragon.small_puzzles import randoms, small_puzzles, turned_tile, with_typo
+from tests.solver.dragon.small_puzzles import any_puzzles, randoms, turned_tile, with_typo
 
 both_engines = pytest.mark.parametrize("engine", ["search", "cpsat"])
 
@@ -52,6 +52,8 @@ def retyped(puzzle, rng):
             for at in puzzle.given
         ),
         forbidden=tuple(Join(end(*join.first), end(*join.second)) for join in puzzle.forbidden),
+        joins=tuple(Join(end(*join.first), end(*join.second)) for join in puzzle.joins),
+        rim=tuple(end(*edge) for edge in puzzle.rim),
     )
 
 
@@ -65,15 +67,15 @@ def test_a_cut_up_picture_is_solved(engine, rng, workers):
     assert not check_layout(puzzle, result.answer)
 
 
-@settings(max_examples=120)
-@given(small_puzzles(most_tiles=6))
+@settings(max_examples=160)
+@given(any_puzzles(most_tiles=6))
 def test_both_engines_agree_with_brute_force(puzzle):
     expected = Status.SOLVED if is_solvable(puzzle) else Status.IMPOSSIBLE
     assert (verdict(puzzle, "search"), verdict(puzzle, "cpsat")) == (expected, expected)
 
 
 @both_engines
-@given(small_puzzles(), randoms)
+@given(any_puzzles(), randoms)
 def test_retyping_a_set_changes_no_verdict(engine, puzzle, rng):
     assert verdict(retyped(puzzle, rng), engine) is verdict(puzzle, engine)
 

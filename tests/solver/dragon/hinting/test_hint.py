@@ -9,6 +9,7 @@ from threading import Event
 import pytest
 from hypothesis import given, settings
 
+from tabletop.puzzles.snap import Overrides
 from tabletop.puzzles.snap.components.tiles import ROTATIONS, Placement
 from tabletop.puzzles.snap.formats.layouts import read_layout
 from tabletop.puzzles.snap.formats.tile_set import built_in_set, parse_puzzle, read_puzzle
@@ -16,7 +17,7 @@ from tabletop.solver.dragon.hinting import lifts as hint_lifts
 from tabletop.solver.dragon.hinting.hint import hint
 from tabletop.solver.dragon.hinting.probes import Prober
 from tabletop.solver.dragon.search.complete import Backtracker
-from tabletop.solver.result import Status
+from tabletop.solver.result import EngineError, Status
 from tabletop.solver.settings import Settings
 from tests.solver.dragon.brute_force import all_layouts, is_solvable
 from tests.solver.dragon.small_puzzles import plant, randoms, with_typo
@@ -44,7 +45,7 @@ def fewest_lifts(puzzle, liftable):
 
 def muddled(rng):
     """A small puzzle with some tiles laid, of which some are turned or in another's place."""
-    puzzle, layout = plant(rng, most_tiles=4)
+    puzzle, layout = plant(rng, most_tiles=4, joins=rng.random() < 0.5, spare=rng.random() < 0.3)
     laid = []
     for at in rng.sample(layout.placements, rng.randint(1, len(layout.placements))):
         spot = rng.choice(layout.placements) if rng.random() < 0.3 else at
@@ -54,7 +55,7 @@ def muddled(rng):
 
 
 @both_engines
-@settings(max_examples=35)
+@settings(max_examples=60)
 @given(randoms)
 def test_hints_are_those_of_brute_force(engine, rng):
     puzzle = muddled(rng)
@@ -71,7 +72,7 @@ def test_hints_are_those_of_brute_force(engine, rng):
     assert pinned.isdisjoint(found.remove)
     if fewest:
         assert found.layout.placements == without(puzzle, found.remove).given
-    elif len(puzzle.given) < len(puzzle.tiles):
+    elif len(puzzle.given) < puzzle.tiles_needed:
         assert found.layout.placements == (*puzzle.given, found.placement)
 
 
@@ -164,3 +165,26 @@ def test_a_stalled_search_ends_with_its_way_on_and_its_bound(monkeypatch):
 def test_no_time_gives_unknown(engine):
     result = hint(replace(DRAGONS, given=SOLUTION[:3]), Settings(engine=engine, time_limit=0))
     assert (result.status, result.answer) == (Status.UNKNOWN, None)
+
+
+def test_a_tile_in_the_way_of_a_join_may_be_the_one_to_lift():
+    text = "size: 3x1\nA ....\nB ....\nC ....\njoin: A:2 B:4\ngiven: A 0 0 0\ngiven: C 1 0 0\n"
+    assert hinted(parse_puzzle(text).puzzle, "cpsat", pinned=["A"]).answer.remove == ("C",)
+
+
+def test_verifying_catches_a_search_that_lifts_too_many(monkeypatch):
+    stuck = read_puzzle(
+        EXAMPLES / "animals.tiles", Overrides(given=str(EXAMPLES / "animals-stuck.layout"))
+    ).puzzle
+    checked = Settings(engine="search", workers=1, verify=True)
+    assert hint(stuck, checked).verified
+    probe = Prober.probe
+
+    def overeager(self, puzzle, effort):
+        if self._engine == "search" and len(puzzle.given) > len(stuck.given) - 2:
+            return Status.IMPOSSIBLE, None
+        return probe(self, puzzle, effort)
+
+    monkeypatch.setattr(Prober, "probe", overeager)
+    with pytest.raises(EngineError, match="disagree on the tiles to lift"):
+        hint(stuck, checked)
