@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 
 from tabletop.puzzles.snap.components.tiles import Placement
 from tabletop.puzzles.snap.rules.dragon_king import check_layout
 from tabletop.puzzles.snap.rules.puzzle import Layout, Puzzle
-from tabletop.solver.dragon.analysis.kinds import kinds_of
+from tabletop.solver.dragon.analysis.named_edges import free_kinds
+from tabletop.solver.dragon.repairing.answer import Repair
 from tabletop.solver.dragon.repairing.edits import Change, Editor, edited, without_labels
 from tabletop.solver.runtime.budget import Budget
 
@@ -22,11 +23,12 @@ _MOST_TILES_REPLAYED = 20_000
 class RepairCandidates:
     """Engines `offer` layouts with few mismatches, and say when they have offered them all."""
 
-    def __init__(self, puzzle: Puzzle, budget: Budget, bound: int) -> None:
+    def __init__(self, puzzle: Puzzle, budget: Budget, least: int) -> None:
         self.puzzle = puzzle
-        self.kinds = kinds_of(puzzle)
+        self.kinds = free_kinds(puzzle)
         self.editor = Editor(puzzle, budget)
-        self.bound = bound
+        self.least = least
+        """No repair has fewer edits."""
         self.repairs: dict[Changes, Layout] = {}
         """The smallest so far, each with a layout that it makes legal."""
         self._budget = budget
@@ -42,7 +44,7 @@ class RepairCandidates:
     @property
     def proved(self) -> bool:
         """Whether no smaller repair exists; or, if none was found, that there is none."""
-        return self.bound >= self.fewest
+        return self.least >= self.fewest
 
     @property
     def all_listed(self) -> bool:
@@ -73,7 +75,7 @@ class RepairCandidates:
         # Pricing a layout gives up when the budget ends, and then nothing is proved.
         if not self._budget.exhausted:
             self._offered_all = self.fewest <= allowance
-            self.bound = min(allowance + 1, self.fewest)
+            self.least = min(allowance + 1, self.fewest)
 
     def add_look_alikes(self) -> None:
         """The engines lay one of the tiles or turns that look alike, but any may have the typo."""
@@ -91,8 +93,17 @@ class RepairCandidates:
 
     def report(self) -> None:
         found = f"edits that will do: {self.fewest}" if self.repairs else "no repair yet"
-        rest = "looking for others as small" if self.proved else f"needed at least: {self.bound}"
-        self._budget.report(f"{found}; {rest}")
+        rest = "looking for others as small" if self.proved else f"needed at least: {self.least}"
+        first = next(iter(self.repairs), None)
+        best = None if first is None else partial(self.repair, first)
+        self._budget.report(f"{found}; {rest}", best=best, bound=self.least)
+
+    def repair(self, changes: Changes) -> Repair:
+        """One of the repairs, as an answer that lists no other."""
+        fixed = edited(self.puzzle, changes)
+        tiles = zip(self.puzzle.tiles, fixed.tiles, strict=True)
+        dropped = tuple(typed.name for typed, tile in tiles if typed.segments and not tile.segments)
+        return Repair(changes, fixed, self.repairs[changes], (), False, dropped)
 
     @property
     def _full(self) -> bool:

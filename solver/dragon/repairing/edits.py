@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product
+from typing import Any
 
 from tabletop.puzzles.snap.components.tiles import (
     BLANK,
@@ -31,6 +32,10 @@ class Change:
     connection: int
     was: str
     now: str
+
+    def to_json(self) -> dict[str, Any]:
+        """The edge is counted from 1, as in files."""
+        return {"tile": self.tile, "edge": self.connection + 1, "was": self.was, "now": self.now}
 
 
 def edited(puzzle: Puzzle, changes: Iterable[Change]) -> Puzzle:

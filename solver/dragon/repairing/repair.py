@@ -1,35 +1,30 @@
 """The fewest edge edits that make a mistyped set solvable."""
 
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
 
 from tabletop.puzzles.snap.components.tiles import color_of
 from tabletop.puzzles.snap.rules.dragon_king import check_layout
-from tabletop.puzzles.snap.rules.puzzle import Layout, Puzzle
+from tabletop.puzzles.snap.rules.puzzle import Puzzle
+from tabletop.solver.dragon.repairing.answer import Repair
 from tabletop.solver.dragon.repairing.candidates import Changes, RepairCandidates
 from tabletop.solver.dragon.repairing.edits import Change, edited, without_labels
 from tabletop.solver.dragon.solving import solve_within
 from tabletop.solver.result import EngineError, Result, Status
 from tabletop.solver.runtime.budget import Budget
 from tabletop.solver.runtime.clock import start_up
+from tabletop.solver.runtime.problem import Problem
 from tabletop.solver.settings import Settings
+
+if TYPE_CHECKING:
+    from ortools.sat.python.cp_model import CpModel
 
 __all__ = ["Change", "Repair", "repair"]
 
-
-@dataclass(frozen=True)
-class Repair:
-    """Edits that make a set solvable, and the equally small ones that could be the real typo."""
-
-    changes: tuple[Change, ...]
-    puzzle: Puzzle
-    """The set after `changes`, less any segments that disagree with their tile's edges."""
-    layout: Layout
-    """A solution of `puzzle`."""
-    others: tuple[tuple[Change, ...], ...]
-    """Other repairs of the same size, the likeliest first."""
-    all_listed: bool
-    """Whether it is proved that there are no more of that size."""
+_SHARE_FOR_REPLAYS = 0.1
+_LEAST_SECONDS_FOR_REPLAYS, _MOST_SECONDS_FOR_REPLAYS = 0.15, 1.5
 
 
 def repair(
@@ -43,63 +38,97 @@ def repair(
 
     Other repairs of the same size get a short search; with `list_all`, all the time that is left.
     """
-    budget = Budget(settings or Settings())
-    as_typed = solve_within(puzzle, budget.part(budget.seconds_left / 2))
-    engine = as_typed.engine
-    ledger = RepairCandidates(puzzle, budget, bound=int(as_typed.status is Status.IMPOSSIBLE))
-    if as_typed.status is Status.SOLVED and as_typed.answer:
-        ledger.offer(as_typed.answer, 0)
-    elif reason := _beyond_repair(ledger, budget):
-        return budget.result(Status.IMPOSSIBLE, None, engine, reason=reason)
-    elif not budget.exhausted:
+    return RepairProblem(puzzle, list_all).solve(settings)
+
+
+@dataclass(frozen=True)
+class RepairProblem(Problem[Repair]):
+    puzzle: Puzzle
+    list_all: bool = False
+
+    def by_search(self, budget: Budget) -> Result[Repair]:
+        def run(candidates: RepairCandidates, budget: Budget, list_all: bool) -> None:
+            with start_up:
+                from tabletop.solver.dragon.repairing.search import repair_by_search
+            repair_by_search(candidates, budget, list_all)
+
+        return self._with(run, "search", budget)
+
+    def by_cpsat(self, budget: Budget) -> Result[Repair]:
         with start_up:
-            if engine == "cpsat":
-                from tabletop.solver.dragon.repairing.model import repair_with_cpsat as run
-            else:
-                from tabletop.solver.dragon.repairing.search import repair_by_search as run
-        run(ledger, budget, list_all)
+            from tabletop.solver.dragon.repairing.model import repair_with_cpsat
+        return self._with(repair_with_cpsat, "cpsat", budget)
 
-    if not ledger.repairs and ledger.proved:
-        reason = "no change of edges keeps to the segments and makes the set solvable"
-        return budget.result(Status.IMPOSSIBLE, None, engine, reason=reason)
-    if not ledger.repairs:
-        reason = f"{budget.why_unfinished} before any repair was found"
-        return budget.result(Status.UNKNOWN, None, engine, bound=ledger.bound, reason=reason)
-    status = Status.OPTIMAL if ledger.proved else Status.FEASIBLE
-    reason = "" if ledger.proved else f"{budget.why_unfinished} before fewer edits were ruled out"
-    return budget.result(status, _replayed(ledger), engine, bound=ledger.bound, reason=reason)
-
-
-def _beyond_repair(ledger: RepairCandidates, budget: Budget) -> str | None:
-    """Solve with all labels matching. A layout is a first repair; with none, say why."""
-    puzzle = ledger.puzzle
-    bare = solve_within(without_labels(puzzle), budget.part(budget.seconds_left / 4))
-    if bare.status is Status.SOLVED and bare.answer and not puzzle.whole_dragons:
-        ledger.offer(bare.answer, ledger.fewest)
-    if bare.status is Status.IMPOSSIBLE:
-        return f"no change of edges helps: whatever the labels, {bare.reason}"
-    return None
-
-
-def _replayed(ledger: RepairCandidates) -> Repair:
-    """The likeliest repair and the others, each checked by the referee."""
-    ledger.add_look_alikes()
-    puzzle = ledger.puzzle
-    uses = Counter(label for tile in puzzle.tiles for label in tile.edges)
-    oddity: dict[Changes, tuple[int, ...]] = {}
-    for changes, layout in ledger.repairs.items():
-        fixed = edited(puzzle, changes)
-        if faults := check_layout(fixed, layout):
+    def referee(self, answer: Repair, status: Status) -> None:
+        if answer.puzzle != edited(self.puzzle, answer.changes):
+            raise EngineError("the repaired set is not the typed one with its changes")
+        if faults := check_layout(answer.puzzle, answer.layout):
             raise EngineError(f"the layout of a repair is wrong: {faults[0].reason}")
-        # Likely: the segments agree, a stray label goes, or only a knob and a socket are swapped.
-        oddity[changes] = (
-            sum(not tile.segments for tile in fixed.tiles),
-            sum(uses[change.was] > 1 for change in changes),
-            sum(color_of(change.was) != color_of(change.now) for change in changes),
-        )
-    position = {tile.name: index for index, tile in enumerate(puzzle.tiles)}
-    best, *others = sorted(
-        oddity, key=lambda changes: (oddity[changes], [position[c.tile] for c in changes], changes)
-    )
-    layout = ledger.repairs[best]
-    return Repair(best, edited(puzzle, best), layout, tuple(others), ledger.all_listed)
+
+    def value(self, answer: Repair) -> int:
+        return len(answer.changes)
+
+    def model(self, result: Result[Any]) -> "CpModel":
+        from tabletop.solver.dragon.repairing.model import repair_model
+
+        return repair_model(self.puzzle)
+
+    def _with(
+        self, run: Callable[[RepairCandidates, Budget, bool], None], engine: str, budget: Budget
+    ) -> Result[Repair]:
+        puzzle = self.puzzle
+        as_typed = solve_within(puzzle, budget.aside().part(budget.seconds_left / 2))
+        for_replays = min(_SHARE_FOR_REPLAYS * budget.seconds_left, _MOST_SECONDS_FOR_REPLAYS)
+        search = budget.part(budget.seconds_left - for_replays)
+        candidates = RepairCandidates(puzzle, search, int(as_typed.status is Status.IMPOSSIBLE))
+        if as_typed.status is Status.SOLVED and as_typed.answer:
+            candidates.offer(as_typed.answer, 0)
+        else:
+            bare = solve_within(
+                without_labels(puzzle), search.aside().part(search.seconds_left / 4)
+            )
+            if bare.status is Status.IMPOSSIBLE:
+                reason = f"no change of edges helps: whatever the labels, {bare.reason}"
+                return budget.result(Status.IMPOSSIBLE, None, bare.engine, reason=reason)
+            if bare.status is Status.SOLVED and bare.answer and not puzzle.whole_dragons:
+                candidates.offer(bare.answer, candidates.fewest)
+            if not search.exhausted:
+                run(candidates, search, self.list_all)
+
+        bound, why = candidates.least, budget.why_unfinished
+        if candidates.proved and bound == 1 and not candidates.all_listed:
+            engine = as_typed.engine  # The proof is that the set has no layout as typed.
+        if not candidates.repairs and candidates.proved:
+            reason = "no change of edges keeps to the segments and makes the set solvable"
+            return budget.result(Status.IMPOSSIBLE, None, engine, reason=reason)
+        if not candidates.repairs:
+            reason = f"{why} before any repair was found"
+            return budget.result(Status.UNKNOWN, None, engine, bound=bound, reason=reason)
+        status = Status.OPTIMAL if candidates.proved else Status.FEASIBLE
+        reason = "" if candidates.proved else f"{why} before fewer edits were ruled out"
+        answer = self._likeliest_first(candidates, budget)
+        return budget.result(status, answer, engine, bound=bound, reason=reason)
+
+    def _likeliest_first(self, candidates: RepairCandidates, budget: Budget) -> Repair:
+        """Every repair is replayed by the referee. Any that there is no time for are left out."""
+        seconds = 0 if budget.stopped else budget.seconds_left
+        deadline = budget.seconds + max(seconds, _LEAST_SECONDS_FOR_REPLAYS)
+        candidates.add_look_alikes()
+        uses = Counter(label for tile in self.puzzle.tiles for label in tile.edges)
+        position = {tile.name: index for index, tile in enumerate(self.puzzle.tiles)}
+        oddity: dict[Changes, tuple[object, ...]] = {}
+        for changes in candidates.repairs:
+            if oddity and budget.seconds > deadline:
+                break
+            self.referee(one := candidates.repair(changes), Status.FEASIBLE)
+            # Likely: the segments agree, a stray label goes, or only a knob and a socket swap.
+            oddity[changes] = (
+                len(one.segments_dropped),
+                sum(uses[change.was] > 1 for change in changes),
+                sum(color_of(change.was) != color_of(change.now) for change in changes),
+                [position[change.tile] for change in changes],
+                changes,
+            )
+        best, *others = sorted(oddity, key=oddity.__getitem__)
+        all_listed = candidates.all_listed and len(oddity) == len(candidates.repairs)
+        return replace(candidates.repair(best), others=tuple(others), all_listed=all_listed)

@@ -1,1 +1,1 @@
-"""Backtracking that may leave some joins unmatched."""
+"""Searches that may leave some joins unmatched, for `fit` and `repair`."""

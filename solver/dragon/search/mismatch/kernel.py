@@ -2,18 +2,22 @@
 
 A *move* is a way to cover a cell: a spot and a rotation. A face is `4 * cell + side`. A face
 *wants* the label that the border or its laid neighbor asks for, and a *mismatch* shows another.
-The *shortage* is how many wanted labels the unused tiles lack: each will be a mismatch.
+
+Two lower bounds prune. The *shortage* is how many wanted labels the unused tiles lack: each will
+be a mismatch. The *unpaired* are the wants and unused edges that a largest matching leaves over,
+less those that a free rim or a spare tile can take: a mismatch uses up two of them at most.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
+from tabletop.solver.dragon.search.mismatch.edges import ANY
 from tabletop.solver.runtime.arrays import Ints, Words
 from tabletop.solver.runtime.jit import lean_helper, lean_kernel, lowest_bit, popcount
 
 PAUSED, FOUND, FINISHED = range(3)
-DEPTH, SPENT, SHORTAGE, WORK = range(4)
+DEPTH, SPENT, SHORTAGE, UNPAIRED, OPTIONAL, BRANCHES, WORK = range(7)
 CELL, CURSOR, MOVE, KIND = range(4)
 NONE = -1
 
@@ -33,11 +37,16 @@ class Board(NamedTuple):
 
 
 class Kinds(NamedTuple):
-    labels: Ints
-    """By kind and connection."""
+    edges: Ints
+    """By kind and connection: the edge's class."""
+    label: Ints
+    wanted: Ints
     mate: Ints
-    showing: Words
-    """By connection and label: a bit for each kind that shows it there."""
+    matching: Words
+    """By connection and the class that it faces: a bit for each kind that matches."""
+    allowed: Words
+    """The same for each kind that breaks no rule, though it may not match."""
+    required: Words
     turning: Words
     """By quarter turns: a bit for each kind that may lie so."""
 
@@ -49,12 +58,18 @@ class Path(NamedTuple):
     """By depth: the most mismatches on the board."""
     ever: Ints
     """By depth: the most mismatches and shortage together."""
+    split_depth: int
+    """The branches at this depth are dealt out to `parts` runs, of which this is number `part`."""
+    part: int
+    parts: int
     totals: Ints
+    """OPTIONAL is how many more tiles may be laid that are not required."""
     steps: Ints
     untried: Words
     covered: Ints
     touching: Ints
-    wants: Ints
+    faced: Ints
+    """By face: the class of the laid edge or the rim that it faces, or NONE."""
     lacking: Ints
     """For each label, the faces that want it less the unused edges that show it."""
     copies: Ints
@@ -62,10 +77,19 @@ class Path(NamedTuple):
 
 
 @lean_helper
-def _adjust(path: Path, label: int, change: int) -> None:
-    before = path.lacking[label]
+def _adjust(kinds: Kinds, path: Path, label: int, change: int) -> None:
+    """Count one more want of a label or one unused edge fewer; or with -1, the reverse."""
+    if label == ANY:
+        path.totals[UNPAIRED] -= change
+        return
+    before, mate = path.lacking[label], kinds.mate[label]
     path.lacking[label] = before + change
-    path.totals[SHORTAGE] += max(before + change, 0) - max(before, 0)
+    shorter = max(before + change, 0) - max(before, 0)
+    had, has = max(-before, 0), max(-before - change, 0)
+    others = max(-path.lacking[mate], 0)
+    lonelier = (has & 1) - (had & 1) if mate == label else abs(has - others) - abs(had - others)
+    path.totals[SHORTAGE] += shorter
+    path.totals[UNPAIRED] += shorter + lonelier
 
 
 @lean_helper
@@ -74,19 +98,21 @@ def _lay(board: Board, kinds: Kinds, path: Path, depth: int, sign: int) -> None:
     cell, move, kind = path.steps[depth, CELL], path.steps[depth, MOVE], path.steps[depth, KIND]
     path.covered[cell] = path.covered[board.other_cell[cell, move]] = sign > 0
     path.copies[kind] -= sign
+    bit = np.uint64(1) << np.uint64(kind & 63)
     if path.copies[kind] == (sign < 0):
-        path.unused[kind >> 6] ^= np.uint64(1) << np.uint64(kind & 63)
-    for connection in range(kinds.labels.shape[1]):
-        face, label = board.faces[cell, move, connection], kinds.labels[kind, connection]
-        facing = board.across[face]
-        _adjust(path, label, sign)
-        if path.wants[face] != NONE:
-            _adjust(path, path.wants[face], -sign)
-            path.totals[SPENT] += sign * (path.wants[face] != label)
-        elif facing != NONE:
-            path.wants[facing] = kinds.mate[label] if sign > 0 else NONE
-            path.touching[facing >> 2] += sign
-            _adjust(path, kinds.mate[label], sign)
+        path.unused[kind >> 6] ^= bit
+    path.totals[OPTIONAL] -= sign * (kinds.required[kind >> 6] & bit == 0)
+    for connection in range(kinds.edges.shape[1]):
+        face, edge = board.faces[cell, move, connection], kinds.edges[kind, connection]
+        _adjust(kinds, path, kinds.label[edge], sign)
+        if path.faced[face] != NONE:
+            wanted, change = kinds.wanted[path.faced[face]], -sign
+            path.totals[SPENT] += sign * (wanted != ANY and wanted != kinds.label[edge])
+        else:
+            wanted, change = kinds.wanted[edge], sign
+            path.faced[board.across[face]] = edge if sign > 0 else NONE
+            path.touching[board.across[face] >> 2] += sign
+        _adjust(kinds, path, wanted, change)
 
 
 @lean_helper
@@ -99,10 +125,14 @@ def _fitting(
         return np.uint64(0)
     free = path.unused[word] & kinds.turning[board.turn[move], word]
     ones = twos = fours = np.uint64(0)
-    for connection in range(kinds.labels.shape[1]):
-        wanted = path.wants[board.faces[cell, move, connection]]
-        if wanted != NONE:
-            missed = ~kinds.showing[connection, wanted, word]
+    if not path.totals[OPTIONAL]:
+        free &= kinds.required[word]
+    for connection in range(kinds.edges.shape[1]):
+        faced = path.faced[board.faces[cell, move, connection]]
+        if faced != NONE:
+            missed = ~kinds.matching[connection, faced, word]
+            if misses:
+                free &= kinds.allowed[connection, faced, word]
             fours |= twos & ones & missed
             twos ^= ones & missed
             ones ^= missed
@@ -138,7 +168,7 @@ def _tightest_cell(board: Board, kinds: Kinds, path: Path) -> int:
 def _next_tile(board: Board, kinds: Kinds, path: Path, depth: int) -> bool:
     """Put the next move and kind to try into the step, those with the fewest mismatches first."""
     moves, words = len(board.turn), len(path.unused)
-    most = min(path.early[depth] - path.totals[SPENT], kinds.labels.shape[1])
+    most = min(path.early[depth] - path.totals[SPENT], kinds.edges.shape[1])
     cell, cursor, untried = path.steps[depth, CELL], path.steps[depth, CURSOR], path.untried[depth]
     while not untried:
         cursor += 1
@@ -177,8 +207,16 @@ def advance(board: Board, kinds: Kinds, path: Path, until_work: int) -> int:
             continue
         _lay(board, kinds, path, depth, 1)
         path.totals[WORK] += 1 + (len(path.order) >> 7)
-        if path.totals[SPENT] + path.totals[SHORTAGE] <= path.ever[depth]:
-            if depth == last:
-                return FOUND
-            path.totals[DEPTH] += 1
+        spent = path.totals[SPENT]
+        if spent + path.totals[SHORTAGE] > path.ever[depth]:
+            continue
+        if 2 * spent + path.totals[UNPAIRED] > 2 * path.ever[last]:
+            continue
+        if depth == path.split_depth:
+            path.totals[BRANCHES] += 1
+            if path.totals[BRANCHES] % path.parts != path.part:
+                continue
+        if depth == last:
+            return FOUND
+        path.totals[DEPTH] += 1
     return PAUSED

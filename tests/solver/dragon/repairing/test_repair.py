@@ -1,7 +1,6 @@
 """Repair, held to trying every edit."""
 
 from dataclasses import replace
-from inspect import getmodule
 from itertools import combinations, product
 from random import Random
 
@@ -16,7 +15,7 @@ from tabletop.puzzles.snap.formats.tile_set import parse_puzzle, read_puzzle
 from tabletop.puzzles.snap.rules.dragon_king import check_layout
 from tabletop.solver.dragon.repairing import model as repair_model
 from tabletop.solver.dragon.repairing import search as repair_search
-from tabletop.solver.dragon.repairing.repair import Change, repair
+from tabletop.solver.dragon.repairing.repair import Change, RepairProblem, repair
 from tabletop.solver.result import Status
 from tabletop.solver.runtime.budget import Budget
 from tabletop.solver.settings import Settings
@@ -82,7 +81,9 @@ def unsolvable_puzzles(draw, most_tiles):
     """Brute force has no name for a missing half, so such sets have a test of their own."""
     rng = draw(randoms)
     while True:
-        puzzle = small_puzzle(rng, most_tiles=most_tiles)
+        puzzle = small_puzzle(
+            rng, most_tiles=most_tiles, joins=(more := rng.random() < 0.4), spare=more
+        )
         lone_half = any(puzzle.mate(e).endswith("?") for t in puzzle.tiles for e in t.edges)
         if not lone_half and not is_solvable(puzzle):
             return puzzle
@@ -195,17 +196,16 @@ def test_trouble_that_is_not_in_the_labels_is_impossible(trouble):
     assert "no change of edges helps" in result.reason
 
 
-def test_an_unproved_repair_is_feasible(monkeypatch):
+def test_an_unproved_repair_is_feasible():
     class WorkLimit(Budget):
         @property
         def stopped(self):
             return self.work > 1_500_000
 
-    monkeypatch.setattr(getmodule(repair), "Budget", WorkLimit)
     rng, typed = Random(0), parse_puzzle(make_set("rainbow", 1)).puzzle
     for _ in range(12):
         typed = with_typo(typed, rng)
-    result = repaired(typed)
+    result = RepairProblem(typed).solve_within(WorkLimit(Settings(workers=1, time_limit=None)))
     assert result.status is Status.FEASIBLE
     assert 1 <= result.bound < len(result.answer.changes)
     assert not result.answer.all_listed

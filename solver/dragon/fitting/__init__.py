@@ -1,0 +1,1 @@
+"""The most matched joins on a full board."""

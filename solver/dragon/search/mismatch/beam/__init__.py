@@ -1,0 +1,1 @@
+"""A beam search for the fewest mismatches. It finds good layouts, and proves nothing."""
