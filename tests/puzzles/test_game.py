@@ -14,11 +14,12 @@ from tabletop.puzzles import (
     read_record,
 )
 from tabletop.puzzles.snap import read_puzzle
-from tabletop.puzzles.snapshots import read_deck
+from tabletop.puzzles.snapshots import Options, read_deck
 from tabletop.puzzles.snow_tails import load_course
 from tests.puzzles.games import random_record, random_states
 from tests.support import EXAMPLES, ROOT
 
+SHORT = {"snapshots": Options(need=1, hand_size=3)}
 each_game = pytest.mark.parametrize("game", GAME_NAMES)
 
 
@@ -82,7 +83,7 @@ def test_material_may_be_a_value_and_a_position_carries_it(game, file):
     read = {"snap": read_puzzle, "snapshots": read_deck, "snow-tails": load_course}[game]
     value = read(EXAMPLES / file)
     dealt = [
-        deal(game, ["A", "B"], Random(3), material=each)
+        deal(game, ["A", "B"], Random(3), material=each, options=SHORT.get(game))
         for each in (str(EXAMPLES / file), EXAMPLES / file, value, load_material(game, value))
     ]
     assert dealt[1:] == dealt[:-1]
@@ -102,7 +103,7 @@ def test_material_may_be_a_value_and_a_position_carries_it(game, file):
     ],
 )
 def test_with_files_supplied_a_position_opens_none(game, key, file):
-    state = deal(game, ["A", "B"], Random(3), material=EXAMPLES / file).start()
+    state = deal(game, ["A", "B"], Random(3), material=EXAMPLES / file, options=SHORT.get(game)).start()
     view = state.view(state.to_move)
     text = re.sub(rf"(?m)^({key}|card|seen):.*", "", view.to_text()) + f"{key}: {EXAMPLES / file}"
     with pytest.raises(InputError, match="not supplied"):
