@@ -9,7 +9,7 @@ from tabletop.puzzles.game import View
 from tabletop.puzzles.questions import Question
 
 LATER = "later"
-"""The answer that leaves a draw unnamed, and the hand short."""
+"""The answer that leaves a draw or a rival's move unsaid."""
 
 Entry = Any
 """Typed text, or a move."""

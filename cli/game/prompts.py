@@ -1,14 +1,16 @@
 """Putting a game's question to a person, for `game play` and `game follow` alike."""
 
 from collections.abc import Sequence
+from threading import Event
 from typing import Any, Generic, TypeVar
 
 from tabletop.cli.game.keyboard import Keyboard, at_terminal
 from tabletop.cli.game.suggestions import say_suggestions
 from tabletop.cli.output import say, say_table, show, terminal
+from tabletop.cli.solving import run_solver
 from tabletop.puzzles import Choice, FollowedGame, IllegalMoveError, InputError, Question
 from tabletop.puzzles.front_end import counted
-from tabletop.solver import Session, advise
+from tabletop.solver import Session, Settings, advise
 
 GameT = TypeVar("GameT", Session, FollowedGame)
 
@@ -135,7 +137,12 @@ class Prompt(Generic[GameT]):
 
     def _hint(self, top: int) -> None:
         assert self._game.view is not None
-        result = advise(self._game.view, top=top)
+        view, stop = self._game.view, Event()
+        result = run_solver(
+            lambda each: advise(view, each, top=top), Settings(stop=stop), as_json=False
+        )
+        if stop.is_set():
+            raise KeyboardInterrupt
         self._numbered = [suggestion.move for suggestion in result.answer or ()]
         if result.answer:
             say_suggestions(result.answer)

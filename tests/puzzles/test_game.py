@@ -103,7 +103,9 @@ def test_material_may_be_a_value_and_a_position_carries_it(game, file):
     ],
 )
 def test_with_files_supplied_a_position_opens_none(game, key, file):
-    state = deal(game, ["A", "B"], Random(3), material=EXAMPLES / file, options=SHORT.get(game)).start()
+    state = deal(
+        game, ["A", "B"], Random(3), material=EXAMPLES / file, options=SHORT.get(game)
+    ).start()
     view = state.view(state.to_move)
     text = re.sub(rf"(?m)^({key}|card|seen):.*", "", view.to_text()) + f"{key}: {EXAMPLES / file}"
     with pytest.raises(InputError, match="not supplied"):

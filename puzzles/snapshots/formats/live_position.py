@@ -5,24 +5,30 @@ A card that a rival plays need not be named. It then stays among the unseen ones
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from msgspec import structs
 
-from tabletop.puzzles.errors import IllegalMoveError, InputError, quoted
+from tabletop.puzzles.errors import IllegalMoveError, InputError
 from tabletop.puzzles.questions import Choice, Question
 from tabletop.puzzles.snapshots.components.board import NAMES, SPACES, neighbors, parse_space
 from tabletop.puzzles.snapshots.components.card_lines import card_line, named_apart, parse_cards
 from tabletop.puzzles.snapshots.components.cards import (
     AirportClosed,
-    Attraction,
     Card,
-    Ticket,
-    Weather,
     label,
 )
 from tabletop.puzzles.snapshots.formats.decks import STARTER, Deck, read_deck
-from tabletop.puzzles.snapshots.formats.typed_moves import parse_words
+from tabletop.puzzles.snapshots.formats.typed_moves_of_others import (
+    Deed,
+    SeenBlock,
+    block_choices,
+    block_words,
+    deed_words,
+    parse_block,
+    parse_deed,
+    player_in,
+)
 from tabletop.puzzles.snapshots.formats.unseen import Unseen
 from tabletop.puzzles.snapshots.rules.checks import Traveler, checked_turn
 from tabletop.puzzles.snapshots.rules.moves import Move, Options, with_codes
@@ -32,35 +38,7 @@ from tabletop.puzzles.steps import LATER, Step, asking, either, one_of, own_move
 from tabletop.puzzles.words import counted, listed
 
 _BLOCKED = re.compile(r"(?:^|[,;]? )(?:but |and )?(?:blocked|cancell?ed)\b ?", re.IGNORECASE)
-_BY_WHOM = re.compile(r"(?:by (.+?))?(?:(?:^| )with (.+))?", re.IGNORECASE)
-_ANY_BLOCK = {"weather": Weather, "airport": AirportClosed}
 _NO_CARDS = ("none", "nothing", "-")
-
-
-@dataclass(frozen=True)
-class _Deed:
-    """A turn as the table sees it. A card that was played but not named is None."""
-
-    space: str
-    vehicle: str = ""
-    """Empty without a ticket."""
-    ticket: Ticket | None = None
-    visits: bool = False
-    attraction: Card | None = None
-    returns: bool = False
-
-    def is_stopped_by(self, card: Card) -> bool:
-        if isinstance(card, Weather):
-            return self.visits and self.space in card.states
-        return isinstance(card, AirportClosed) and self.vehicle == "plane"
-
-
-@dataclass(frozen=True)
-class _Block:
-    seat: int
-    grounds: bool
-    """Whether it is a closed airport, and not weather."""
-    card: Card | None
 
 
 def material_text(deck: Deck) -> str:
@@ -114,7 +92,7 @@ def from_view(view: TripView) -> Step:
             return Step(view, ending=f"{rival.name} has played {goal}, and wins.")
     if view.turn == view.seat:
         return own_move(view, view.name, lambda move: _made(view, move))
-    rival = _player(view, view.turn)
+    rival = player_in(view, view.turn)
     near = neighbors(rival.space, view.options.four_corners)
     choices = tuple(
         Choice(f"{word}{suffix}", f"{NAMES[space]}{words}", f"{word}{suffix}", space)
@@ -131,9 +109,9 @@ def from_view(view: TripView) -> Step:
 def _made(view: TripView, move: Move) -> Step:
     """One's own move. Whether it was blocked is asked together with the draw."""
     move = structs.replace(with_codes(move), blocked_by=None)
-    own = Traveler(view.name, view.space, view.hand)
+    own = Traveler("the player", view.space, view.hand)
     turn = checked_turn(move, [own], 0, view.options.four_corners)
-    deed = _Deed(
+    deed = Deed(
         move.destination(view.space),
         turn.ticket.vehicle if turn.ticket else "",
         turn.ticket,
@@ -145,11 +123,11 @@ def _made(view: TripView, move: Move) -> Step:
     return step.told(f"You {view.describe(move)}.")
 
 
-def _after_own(view: TripView, deed: _Deed, block: _Block | None) -> Step:
+def _after_own(view: TripView, deed: Deed, block: SeenBlock | None) -> Step:
     after = _moved(view, deed, block)
     wins = after.played >= view.options.need
     wanted = 0 if wins else min(len(view.hand) - len(after.hand), after.draws)
-    blocks = _block_choices(view, deed) if block is None else ()
+    blocks = block_choices(view, deed) if block is None else ()
 
     def go_on(drawn: TripView) -> Step:
         return _turn_ended(_blocked(drawn, block))
@@ -157,8 +135,8 @@ def _after_own(view: TripView, deed: _Deed, block: _Block | None) -> Step:
     def answered(text: str) -> Step:
         rest, *by_whom = _BLOCKED.split(text, maxsplit=1)
         if by_whom and blocks and not rest:
-            found = _parse_block(view, deed, by_whom[0])
-            return _after_own(view, deed, found).told(_block_words(view, found))
+            found = parse_block(view, deed, by_whom[0])
+            return _after_own(view, deed, found).told(block_words(view, found))
         if wanted:
             return _drew(after, text, wanted, go_on)
         if text != "no":
@@ -179,13 +157,13 @@ def _after_own(view: TripView, deed: _Deed, block: _Block | None) -> Step:
 
 
 def _rival_moved(view: TripView, text: str) -> Step:
-    rival = _player(view, view.turn)
+    rival = player_in(view, view.turn)
     words, *by_whom = _BLOCKED.split(text, maxsplit=1)
-    deed = _parse_deed(view, rival, words)
+    deed = parse_deed(view, rival, words)
 
-    def done(block: _Block | None) -> Step:
+    def done(block: SeenBlock | None) -> Step:
         moved = _blocked(_moved(view, deed, block), block)
-        told = [_deed_words(rival, deed), *([_block_words(view, block)] if block else [])]
+        told = [deed_words(rival, deed), *([block_words(view, block)] if block else [])]
         if block and block.seat == view.seat and moved.draws:
             question = _draw_question(moved, 1)
             step = asking(moved, question, lambda card: _drew(moved, card, 1, _turn_ended), LATER)
@@ -193,7 +171,7 @@ def _rival_moved(view: TripView, text: str) -> Step:
         return _turn_ended(moved).told(*told)
 
     if by_whom:
-        return done(_parse_block(view, deed, by_whom[0]))
+        return done(parse_block(view, deed, by_whom[0]))
     cards = {card.text: card for card in reversed(view.hand) if deed.is_stopped_by(card)}
     if not cards:
         return done(None)
@@ -207,81 +185,9 @@ def _rival_moved(view: TripView, text: str) -> Step:
         if name and name not in names:
             raise one_of(question)
         card = view.cards.get(name)
-        return done(_Block(view.seat, isinstance(card, AirportClosed), card) if card else None)
+        return done(SeenBlock(view.seat, isinstance(card, AirportClosed), card) if card else None)
 
     return asking(view, question, answered, "no")
-
-
-def _parse_deed(view: TripView, rival: Rival, text: str) -> _Deed:
-    said, corners = parse_words(text.removesuffix(".")), view.options.four_corners
-    ticket = _one_card(view, said.ticket) if said.ticket else None
-    attraction = _one_card(view, said.visit) if said.visit else None
-    if ticket is not None and not isinstance(ticket, Ticket):
-        raise IllegalMoveError("trip.card", f"{label(ticket)} is not a ticket")
-    if attraction is not None and not isinstance(attraction, Attraction):
-        raise IllegalMoveError("trip.card", f"{label(attraction)} is not an attraction")
-    only_state = attraction and len(attraction.states) == 1 and min(attraction.states)
-    space = said.space or (said.vehicle != "stay" and only_state) or rival.space
-    if attraction and space not in attraction.states:
-        raise IllegalMoveError("trip.visit", f"{label(attraction)} is not in {NAMES[space]}")
-    if ticket and space not in ticket.destinations(rival.space, corners):
-        reason = f"{label(ticket)} does not go from {NAMES[rival.space]} to {NAMES[space]}"
-        raise IllegalMoveError("trip.ticket", reason)
-    vehicle = ticket.vehicle if ticket else said.vehicle
-    is_near = space == rival.space or space in neighbors(rival.space, corners)
-    if vehicle in ("car", "stay") and not is_near:
-        raise IllegalMoveError("trip.drive", f"{NAMES[space]} does not touch {NAMES[rival.space]}")
-    vehicle = "" if vehicle in ("car", "stay") else vehicle or ("" if is_near else "ticket")
-    returns = (
-        ticket.round_trip if ticket else bool(vehicle and re.search(r"(?i)\breturns? to", text))
-    )
-    return _Deed(space, vehicle, ticket, said.visit is not None, attraction, returns)
-
-
-def _parse_block(view: TripView, deed: _Deed, text: str) -> _Block:
-    """`by NAME with CARD`. Either may be left out where it is plain, and a card may be a kind."""
-    found = _BY_WHOM.fullmatch(text)
-    if found is None:
-        raise InputError("type such as 'blocked by Ben with Blizzard', or 'with weather'")
-    names = {seat: _player(view, seat).name for seat in range(len(view.rivals) + 1)}
-    del names[view.turn]
-    who = (found[1] or "").casefold()
-    seats = [s for s in names if who == names[s].casefold() or (who == "me" and s == view.seat)]
-    seats = seats or [seat for seat in names if names[seat].casefold().startswith(who)]
-    if len(seats) != 1:
-        raise InputError(f"say who blocked it: {either([*names.values()]) or 'there is nobody'}")
-    kind = _ANY_BLOCK.get((found[2] or "").casefold())
-    pool = view.hand if seats[0] == view.seat else view.unseen
-    if found[2] and kind is None:
-        cards = [_one_card(replace(view, unseen=pool), found[2])]
-        if not deed.is_stopped_by(cards[0]) or (pool is view.hand and cards[0] not in pool):
-            raise IllegalMoveError("trip.block", f"{label(cards[0])} cannot stop that move")
-        return _Block(seats[0], isinstance(cards[0], AirportClosed), cards[0])
-    possible = {Weather: deed.visits, AirportClosed: deed.vehicle in ("plane", "ticket")}
-    kinds = [each for each, applies in possible.items() if applies and kind in (None, each)]
-    if not kinds:
-        raise IllegalMoveError("trip.block", "weather stops an attraction, an airport a plane")
-    if len(kinds) > 1:
-        raise InputError("say with which card, or 'with weather' or 'with airport'")
-    plane = replace(deed, vehicle="plane")
-    cards = [card for card in pool if isinstance(card, kinds[0]) and plane.is_stopped_by(card)]
-    if seats[0] == view.seat and len({card.text for card in cards}) != 1:
-        raise InputError("say with which card of your hand")
-    is_plain = len({card.text for card in cards}) == 1
-    return _Block(seats[0], kinds[0] is AirportClosed, cards[0] if is_plain else None)
-
-
-def _block_choices(view: TripView, deed: _Deed) -> tuple[Choice, ...]:
-    kinds = ["weather"] * deed.visits + ["airport"] * (deed.vehicle == "plane")
-    entries = [f"blocked by {rival.name} with {kind}" for rival in view.rivals for kind in kinds]
-    return tuple(Choice(entry, entry, entry) for entry in entries)
-
-
-def _one_card(view: TripView, text: str) -> Card:
-    cards = Unseen(view.unseen, takes_parts=True).take(text)
-    if len(cards) != 1:
-        raise InputError(f"expected one card, not {quoted(text)}")
-    return cards[0]
 
 
 def _draw_question(view: TripView, wanted: int) -> Question:
@@ -309,19 +215,19 @@ def _drew(view: TripView, text: str, wanted: int, then: Callable[[TripView], Ste
     return step.told(f"You draw {listed([label(card) for card in cards])}.") if cards else step
 
 
-def _moved(view: TripView, deed: _Deed, block: _Block | None) -> TripView:
+def _moved(view: TripView, deed: Deed, block: SeenBlock | None) -> TripView:
     """After the move itself, and a rival's draws for it."""
-    mover, grounded = _player(view, view.turn), block is not None and block.grounds
+    mover, grounded = player_in(view, view.turn), block is not None and block.grounds
     spent = [deed.ticket] * bool(deed.vehicle) + [deed.attraction] * (deed.visits and not grounded)
     space = mover.space if grounded or deed.returns else deed.space
     played = mover.played + (deed.visits and block is None)
     return _spent(view, view.turn, replace(mover, space=space, played=played), spent)
 
 
-def _blocked(view: TripView, block: _Block | None) -> TripView:
+def _blocked(view: TripView, block: SeenBlock | None) -> TripView:
     if block is None:
         return view
-    blocker = _player(view, block.seat)
+    blocker = player_in(view, block.seat)
     return _spent(view, block.seat, replace(blocker, blocks=blocker.blocks + 1), [block.card])
 
 
@@ -346,23 +252,3 @@ def _spent(view: TripView, seat: int, player: Rival, cards: Sequence[Card | None
 
 def _turn_ended(view: TripView) -> Step:
     return from_view(replace(view, turn=(view.turn + 1) % (len(view.rivals) + 1)))
-
-
-def _player(view: TripView, seat: int) -> Rival:
-    if seat == view.seat:
-        return Rival(view.name, view.space, view.played, len(view.hand), view.blocks)
-    return view.rivals[seat - (seat > view.seat)]
-
-
-def _deed_words(rival: Rival, deed: _Deed) -> str:
-    going = "stays in" if deed.space == rival.space else "goes to" if deed.vehicle else "drives to"
-    by = f" by {deed.ticket.name if deed.ticket else deed.vehicle}" if deed.vehicle else ""
-    what = deed.attraction.name if deed.attraction else "an attraction"
-    parts = [f"{going} {NAMES[deed.space]}{by}", *[f"visits {what}"] * deed.visits]
-    return f"{rival.name} {listed(parts + [f'returns to {NAMES[rival.space]}'] * deed.returns)}."
-
-
-def _block_words(view: TripView, block: _Block) -> str:
-    kind = "a closed airport" if block.grounds else "weather"
-    who = "You block" if block.seat == view.seat else f"{_player(view, block.seat).name} blocks"
-    return f"{who} it with {block.card.name if block.card else kind}."

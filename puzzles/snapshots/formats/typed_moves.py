@@ -14,7 +14,9 @@ from tabletop.puzzles.snapshots.rules.moves import Move, ends_at
 from tabletop.puzzles.snapshots.rules.view import TripView
 from tabletop.puzzles.text import as_typed
 
-_SHORT = re.compile(r"(?:(\d{1,4})\W*(?:to )?|drive (?:to )?)?(\D+?)(?:\W+visit)?\W*(\d{1,4})?")
+_SHORT = re.compile(
+    r"(?:(\d{1,4})\W*(?:to )?|drive (?:to )?)?(\D+?)(?:\W+visit(?=\W*\d))?\W*(\d{1,4})?"
+)
 _HOW_TO_TYPE = "type a move as NV, or with cards by number: NV 1, stay 1, 3 TX or 3 TX 1"
 _VEHICLES = {
     **dict.fromkeys(("drive", "drives", "drove", "car"), "car"),
@@ -67,7 +69,7 @@ def question_about(view: TripView, text: str) -> Question | None:
     """Which ticket takes the player there, and then whether to play an attraction on arrival."""
     moves, said = _meanings(view, text)
     legal = view.legal_moves()
-    by_other_means = not said.vehicle and not said.ticket and moves[0] not in legal
+    by_other_means = not said.vehicle and bool(moves[0].drive) and moves[0] not in legal
     if by_other_means:
         goal = moves[0].drive, moves[0].visit
         moves = _different(view, [m for m in legal if m.to and (m.to, m.visit) == goal])

@@ -205,6 +205,8 @@ def _rival_turn(view: SledView, rival: RivalSled) -> Step:
         return step.told(f"{rival.name} has no cards, and takes a dent.")
 
     def entered(text: str) -> Step:
+        if text == LATER:
+            return _turn_ended(view)
         where = _WHERE.fullmatch(text.removeprefix(f"{rival.name} "))
         return _rival_seen(view, rival, where) if where else _rival_played(view, rival, text)
 
@@ -221,7 +223,7 @@ def _rival_turn(view: SledView, rival: RivalSled) -> Step:
     who = rival.name if rival.name == letter else f"{rival.name} ({letter})"
     text = f"Where did {who} go from {spaces[rival.space].label}?"
     example = choices[len(labels) // 4].answer + (", or the cards as in 5lr" if rival.mat else "")
-    return asking(view, Question("rival", text, choices, example, rival.name), entered, "stay")
+    return asking(view, Question("rival", text, choices, example, rival.name), entered, LATER)
 
 
 def _rival_played(view: SledView, rival: RivalSled, text: str) -> Step:

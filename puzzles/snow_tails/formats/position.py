@@ -3,11 +3,9 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import replace
 
 from tabletop.puzzles.errors import InputError, quoted
-from tabletop.puzzles.limits import MAX_LINE_LENGTH, MAX_NAME_LENGTH
+from tabletop.puzzles.limits import MAX_LINE_LENGTH
 from tabletop.puzzles.position_text import Entries, PositionText, writable_name
 from tabletop.puzzles.snow_tails.components.cards import COPIES, VALUES, Cards, holds, parse_cards
 from tabletop.puzzles.snow_tails.components.course import Course
@@ -15,11 +13,14 @@ from tabletop.puzzles.snow_tails.components.course_lines import course_of
 from tabletop.puzzles.snow_tails.formats.course_file import load_course, parse_course
 from tabletop.puzzles.snow_tails.formats.position_rivals import (
     LARGEST_DEAL,
+    among_rivals,
     rival_text,
-    with_details,
+    sleds_ahead,
+    spaces_in,
+    status_of,
 )
-from tabletop.puzzles.snow_tails.rules.moves import HAND_SIZE, PLACES, WRECKING_DENTS, Kept, Mat
-from tabletop.puzzles.snow_tails.rules.view import LETTERS, RivalSled, Round, SledView
+from tabletop.puzzles.snow_tails.rules.moves import HAND_SIZE, WRECKING_DENTS, Kept, Mat
+from tabletop.puzzles.snow_tails.rules.view import SledView
 from tabletop.puzzles.typed_json import to_plain
 from tabletop.puzzles.words import counted
 
@@ -29,15 +30,7 @@ _KEYS = (*_NEEDED, *_OWN, "rivals", "rival", "finished")
 _DOGS = re.compile(
     r"(?:left)?\W*([1-5])(?:\.0+)?\W*(?:and )?(?:right\W*)?([1-5])(?:\.0+)?\W*", re.I
 )
-_RIVAL = re.compile(
-    rf"(?P<name>.{{0,{MAX_NAME_LENGTH}}}?)[ ,:]*(?:\b(?P<wreck>(?:just )?wrecked)\b"
-    r"|(?:\b(?P<done>finished) )?(?:\bat )?(?<![\w/.])(?P<space>\d+ ?/ ?[^\s,;]+)"
-    r"|\b(?P<gone>finished)\b)(?P<details>.*)",
-    re.IGNORECASE,
-)
 _KEPT = {"neither": (0, 0), "left": (1, 0), "right": (0, 1), "both": (1, 1)}
-_MOST_RIVALS = len(LETTERS) - 1
-_FINISHED, _JUST_WRECKED = "finished", "just wrecked"
 
 
 def parse_position(text: PositionText) -> SledView:
@@ -67,7 +60,7 @@ def parse_position(text: PositionText) -> SledView:
         felled=entries.read("felled", lambda typed: saplings_in(course, typed)),
         name=entries.read("you", str) or "You",
     )
-    return _among_rivals(alone, entries)
+    return among_rivals(alone, entries)
 
 
 def position_lines(view: SledView) -> list[tuple[str, object]]:
@@ -83,7 +76,7 @@ def position_lines(view: SledView) -> list[tuple[str, object]]:
         ("used", " ".join(map(str, view.used)) or "none"),
         ("first-round", "yes" if view.first_round else "no"),
     ]
-    ahead = _ahead(view, view.rivals) + len(view.round.finishers)
+    ahead = sleds_ahead(view, view.rivals) + len(view.round.finishers)
     optional: dict[str, object] = {
         "place": view.place != 1 + ahead and view.place,
         "felled": " ".join(spaces[space].label for space in sorted(view.felled)),
@@ -93,7 +86,7 @@ def position_lines(view: SledView) -> list[tuple[str, object]]:
         "seat": view.seat and view.seat + 1,
     }
     lines += [(key, value) for key, value in optional.items() if value]
-    return lines + [("rival", rival_text(view.course, r, _status(view, r))) for r in view.others]
+    return lines + [("rival", rival_text(view.course, r, status_of(view, r))) for r in view.others]
 
 
 def course_text(course: Course) -> str:
@@ -189,94 +182,8 @@ def _kept_word(view: SledView) -> str:
     return next(word for word, dogs in _KEPT.items() if dogs == held)
 
 
-def _spaces(course: Course, text: str) -> list[int]:
-    labels = re.findall(r'[^\s,;"]+', re.sub(" ?/ ?", "/", text))
-    return [course.space_named(label) for label in dict.fromkeys(labels)]
-
-
-def _among_rivals(view: SledView, entries: Entries) -> SledView:
-    """Seat the other sleds. Sleds move in race order, so those ahead have moved this round."""
-    listed = _listed_rivals(view, entries)
-    own = entries.number("seat", range(1, len(listed) + 2), 1) - 1
-    seats = [seat for seat in range(len(listed) + 1) if seat != own]
-    status = {seat: word for seat, (_, word) in zip(seats, listed, strict=True)}
-    others = tuple(
-        rival._replace(seat=seat, name=rival.name or LETTERS[seat])
-        for seat, (rival, _) in zip(seats, listed, strict=True)
-    )
-    placed = {rival.seat: rival.space for rival in others if rival.space is not None}
-    ranked = sorted(placed, key=lambda seat: view.course.standing(placed[seat]), reverse=True)
-    finishers = tuple(seat for seat in ranked if status[seat] == _FINISHED)
-    racing = [seat for seat in ranked if not status[seat]]
-    rivals = frozenset(placed[seat] for seat in racing)
-    ahead = _ahead(view, rivals)
-    moved = (*(seat for seat in seats if status[seat] == _JUST_WRECKED), *racing[:ahead])
-    waiting = (own, *racing[ahead:])
-    return replace(
-        view,
-        place=entries.number("place", PLACES, 1 + len(finishers) + len(moved)),
-        rivals=rivals,
-        seat=own,
-        others=others,
-        round=Round(1 if view.first_round else 2, moved + waiting, waiting, finishers),
-    )
-
-
-def _ahead(view: SledView, rivals: frozenset[int]) -> int:
-    standing = view.course.standing
-    return sum(view.space is None or standing(at) > standing(view.space) for at in rivals)
-
-
-def _listed_rivals(view: SledView, entries: Entries) -> Sequence[tuple[RivalSled, str]]:
-    """Each other sled, not yet seated, with its status."""
-    listed: list[tuple[RivalSled, str]] = []
-    taken = {view.space}
-
-    def add(rival: RivalSled, status: str = "") -> None:
-        if not status and rival.space in taken:
-            raise InputError("two sleds cannot share a space")
-        taken.add(None if status else rival.space)
-        listed.append((rival, status))
-        if len(listed) > _MOST_RIVALS:
-            raise InputError(f"a race has at most {_MOST_RIVALS} rivals")
-
-    def add_spaces(text: str) -> None:
-        spaces = _spaces(view.course, text)
-        for space in spaces + spaces[:1] * (len(spaces) < text.count("/")):
-            add(RivalSled(0, "", space))
-
-    def add_finished(text: str) -> None:
-        for _ in range(entries.number("finished", range(_MOST_RIVALS + 1))):
-            add(RivalSled(0, "", view.course.line), _FINISHED)
-
-    entries.each("rival", lambda text: add(*_rival(view.course, text)))
-    entries.each("rivals", add_spaces)
-    entries.each("finished", add_finished)
-    return listed
-
-
-def _rival(course: Course, text: str) -> tuple[RivalSled, str]:
-    found = _RIVAL.fullmatch(text)
-    if found is None:
-        example = "'Ben at 3/6.1', 'Ben finished' or 'Ben wrecked'"
-        raise InputError(f"expected a rival such as {example}, not {quoted(text)}")
-    status = (found["wreck"] or found["done"] or found["gone"] or "").casefold()
-    space = course.space_named(found["space"]) if found["space"] else None
-    if status == _FINISHED:
-        space = course.line if space is None else space
-        if not course.past_line(space):
-            raise InputError(f"{found['space']} is not past the finish line")
-    return with_details(RivalSled(0, found["name"], space), found["details"]), status
-
-
-def _status(view: SledView, rival: RivalSled) -> str:
-    if rival.space is None:
-        return _JUST_WRECKED if rival.seat in view.round.order else "wrecked"
-    return _FINISHED if rival.seat in view.round.finishers else ""
-
-
 def saplings_in(course: Course, text: str) -> frozenset[int]:
-    felled = _spaces(course, text)
+    felled = spaces_in(course, text)
     for space in felled:
         if not course.spaces[space].sapling:
             raise InputError(f"no sapling stood at {course.spaces[space].label}")
