@@ -54,7 +54,7 @@ class Result(Generic[AnswerT]):
     work: int = 0
     """States that the search visited, or branches that CP-SAT took."""
     bound: int | None = None
-    """No answer can have fewer turns, edits or lifted tiles than this."""
+    """No answer has fewer turns, edits or lifted tiles than this, or more matched joins."""
     reason: str = ""
     """Why there is no answer, or why it is not proved."""
     _: KW_ONLY

@@ -37,6 +37,7 @@ HANDED_OUT = [
     "Attempt",
     "Cause",
     "Choice",
+    "Fit",
     "FollowedGame",
     "NextPosition",
     "Question",

@@ -18,6 +18,13 @@ def _solve() -> click.Command:
     return solve_command
 
 
+@dragon_group.loader("fit")
+def _fit() -> click.Command:
+    from tabletop.cli.dragon.fit import fit_command
+
+    return fit_command
+
+
 @dragon_group.loader("check")
 def _check() -> click.Command:
     from tabletop.cli.dragon.check import check_command

@@ -2,6 +2,7 @@
 
 from tabletop.solver.dragon.counting import Count, Estimate, count_layouts, estimate_layouts
 from tabletop.solver.dragon.diagnosis import Cause, diagnose
+from tabletop.solver.dragon.fitting.fit import Fit, fit
 from tabletop.solver.dragon.generating.generate import Design, Generated, generate
 from tabletop.solver.dragon.hinting.hint import Hint, hint
 from tabletop.solver.dragon.repairing.edits import Change
@@ -14,12 +15,14 @@ __all__ = [
     "Count",
     "Design",
     "Estimate",
+    "Fit",
     "Generated",
     "Hint",
     "Repair",
     "count_layouts",
     "diagnose",
     "estimate_layouts",
+    "fit",
     "generate",
     "hint",
     "repair",
