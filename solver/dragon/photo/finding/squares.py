@@ -1,0 +1,222 @@
+"""Choosing the set of squares that are the tiles, among all that have four straight sides."""
+
+from collections.abc import Callable, Iterator
+
+import cv2
+import numpy as np
+
+from tabletop.solver.dragon.photo.finding.lines import Lines, Square
+from tabletop.solver.dragon.photo.finding.plane import made_equal
+from tabletop.solver.dragon.photo.geometry import (
+    UNIT_SQUARE,
+    Array,
+    homography,
+    is_convex,
+    lengths,
+    overlap,
+    project,
+    rescaled,
+    shrunk,
+    straightened,
+    to_lab,
+    upright,
+)
+
+_CHANCE = 0.36
+"""The score that squares reach by accident, in a busy picture."""
+_SIZE_RANGE = 1.17
+_FAMILIES_TRIED = 5
+_THUMBNAIL = 32
+
+
+class _Judge:
+    """Scores a set of squares by its lines, and by whether what is inside looks like tiles."""
+
+    def __init__(self, photo: Array) -> None:
+        self._image, self._factor = shrunk(photo, 640)
+
+    def thumbnails(self, squares: list[Square]) -> Array:
+        target = UNIT_SQUARE * (_THUMBNAIL + 3) - 2
+        quads = [rescaled(square.quad, self._factor) for square in squares]
+        size = (_THUMBNAIL, _THUMBNAIL)
+        return np.array([to_lab(straightened(self._image, quad, target, size)) for quad in quads])
+
+    def printed(self, squares: list[Square]) -> list[Square]:
+        """Without squares of bare table, such as the gaps between tiles."""
+        if len(squares) < 3:
+            return squares
+        inner = self.thumbnails(squares)[:, 3:-3, 3:-3]
+        contrast = lengths(inner.std(axis=(1, 2)))
+        least = 0.25 * np.quantile(contrast, 0.7)
+        return [square for square, own in zip(squares, contrast, strict=True) if own > least]
+
+    def merit(self, squares: list[Square]) -> float:
+        if not squares:
+            return 0.0
+        lines = sum((square.score - _CHANCE + 0.08) * square.size for square in squares)
+        if len(squares) < 4:
+            return 0.1 * lines
+        thumbnails = self.thumbnails(squares)
+        contrast = float(np.median(lengths(thumbnails[:, 3:-3, 3:-3].std(axis=(1, 2)))))
+        tidy = 1.0 if round(len(squares) ** 0.5) ** 2 == len(squares) else 0.85
+        return lines * tidy * min(1, contrast / 10) * (0.15 + _repetition(thumbnails))
+
+
+def find_squares(photo: Array, hints: list[Array], checkpoint: Callable[[], None]) -> list[Square]:
+    """The tiles among the squares of a photo. `hints` are quads to try as well."""
+    lines, judge = Lines(photo), _Judge(photo)
+    settled = []
+    for quad in [*lines.scan(checkpoint), *hints]:
+        checkpoint()
+        settled.append(lines.settle(quad))
+    settled = sorted((s for s in settled if s.score > _CHANCE - 0.06), key=lambda s: -s.score)
+    candidates = [lines.settle(square.quad, 5) for square in _distinct(settled)]
+    candidates.sort(key=lambda square: -square.score)
+    families = [judge.printed(family) for family in _families(candidates)]
+    families = sorted(families, key=judge.merit, reverse=True)[:_FAMILIES_TRIED]
+    grids = [grid for family in families for grid in _completed(lines, family)]
+    checkpoint()
+    grids += _divided_boards(lines, candidates)
+    grids = [grid for grid in grids if len(judge.printed(grid)) == len(grid)]
+    best = max([*families, *grids], key=judge.merit, default=[])
+    if not best or np.median([square.score for square in best]) < _CHANCE:
+        return []
+    inner = [lines.settle(square.quad, 2, peel=20) for square in best]
+    polished = [lines.settle(square.quad, 1, peel=4) for square in made_equal(lines, inner)]
+    return [Square(new.quad, old.sides, old.score) for new, old in zip(polished, best, strict=True)]
+
+
+def _repetition(thumbnails: Array) -> float:
+    """How much more an edge resembles its best match on another tile than it does most edges.
+
+    Half-pictures repeat only if the squares are the tiles, and a checked cloth is all alike.
+    """
+    edges = np.stack([np.rot90(thumbnails, turn, (1, 2)) for turn in range(4)], axis=1)
+    patches = edges[:, :, 1:11, 7:-7].reshape(4 * len(thumbnails), -1, 3)
+    patches = (patches - patches.mean(1, keepdims=True)).reshape(len(patches), -1)
+    patches /= lengths(patches)[:, None] + 20
+    tile = np.arange(len(patches)) // 4
+    alike = np.where(tile[:, None] == tile, np.nan, patches @ patches.T)
+    return float(np.mean(np.nanmax(alike, axis=1) - np.nanquantile(alike, 0.6, axis=1)))
+
+
+def _distinct(squares: list[Square]) -> list[Square]:
+    kept: list[Square] = []
+    places = np.array([[*square.center, square.size] for square in squares])
+    alive = np.ones(len(squares), bool)
+    for index, square in enumerate(squares):
+        if alive[index]:
+            kept.append(square)
+            alive &= np.abs(places - places[index]).max(1) > 0.03 * square.size
+    return kept
+
+
+def _families(candidates: list[Square]) -> Iterator[list[Square]]:
+    """For each size, a greedy choice of the best squares that do not overlap."""
+    sizes = np.log([square.size for square in candidates])
+    for usual in np.unique(np.round(sizes / 0.08)) * 0.08:
+        off = np.abs(sizes - usual)
+        worth = np.array([square.score for square in candidates]) - 0.5 * off
+        family: list[Square] = []
+        for index in np.argsort(-worth):
+            square = candidates[index]
+            if off[index] < np.log(_SIZE_RANGE) and _is_free(square, family):
+                family.append(square)
+        if family:
+            scores = sorted((square.score for square in family), reverse=True)
+            least = max(_CHANCE, 0.68 * float(np.median(scores[:7])))
+            family = [square for square in family if square.score > least]
+            yield family
+            side = int(len(family) ** 0.5)
+            if side > 1 and len(family) > side**2:
+                ranked = sorted(family, key=lambda square: -square.score)
+                if ranked[side**2].score < 0.85 * ranked[side**2 - 1].score:
+                    yield ranked[: side**2]
+
+
+def _is_free(square: Square, others: list[Square]) -> bool:
+    return all(overlap(square.quad, other.quad) < 0.1 for other in others)
+
+
+def _lattice_places(family: list[Square]) -> dict[tuple[int, int], Array]:
+    """The largest group of squares that lie in rows and columns: each one's quad, by its place."""
+    best: dict[tuple[int, int], Array] = {}
+    for seed in family[:4]:
+        places = {(0, 0): upright(seed.quad, 1)}
+        waiting, queue = [square for square in family if square is not seed], [(0, 0)]
+        for x, y in queue:
+            to_own = homography(places[x, y], UNIT_SQUARE - 0.5)
+            for square in list(waiting):
+                seen = project(to_own, square.quad)
+                offset = seen.mean(0)
+                step = np.where(np.abs(offset) > 0.5, np.sign(offset), 0).astype(int)
+                first = int((seen - offset).sum(1).argmin())
+                turned = np.abs(np.roll(seen - offset, -first, axis=0) - UNIT_SQUARE + 0.5).max()
+                place = (x + int(step[0]), y + int(step[1]))
+                in_line = (np.abs(offset - 1.17 * step) < 0.3).all() and turned < 0.2
+                if in_line and place not in places:
+                    places[place] = np.roll(square.quad, -first, axis=0)
+                    waiting = [other for other in waiting if other is not square]
+                    queue.append(place)
+        best = max(best, places, key=len)
+    return best
+
+
+def _completed(lines: Lines, family: list[Square]) -> Iterator[list[Square]]:
+    """Full grids through the family's lattice, with faint tiles looked for where they must be."""
+    places = _lattice_places(family)
+    if len(places) < 3:
+        return
+    spots, seen = np.array(list(places)), np.concatenate(list(places.values()))
+    fits = []
+    for share in np.arange(0.66, 1.01, 0.02):
+        ideal = (spots[:, None] + share * (UNIT_SQUARE - 0.5)).reshape(-1, 2)
+        matrix, _ = cv2.findHomography(ideal, seen)
+        if matrix is not None:
+            fits.append((float(lengths(project(matrix, ideal) - seen).mean()), share, matrix))
+    if not fits:
+        return
+    _, share, matrix = min(fits, key=lambda fit: fit[0])
+    low, high = spots.min(0) - 1, spots.max(0) + 2
+    cells: dict[tuple[int, int], Square] = {}
+    for place in ((x, y) for x in range(low[0], high[0]) for y in range(low[1], high[1])):
+        quad = project(matrix, np.array(place) + share * (UNIT_SQUARE - 0.5))
+        if is_convex(quad) and _is_in_frame(lines, quad):
+            cells[place] = lines.settle(quad, 6)
+            if place in places:
+                own = lines.settle(places[place], 2)
+                cells[place] = max(own, cells[place], key=lambda square: square.score)
+    least = max(0.9 * _CHANCE, 0.62 * float(np.median([square.score for square in family])))
+    windows = [
+        [(x, y) for x in range(left, right + 1) for y in range(top, bottom + 1)]
+        for left, top in cells
+        for right, bottom in cells
+        if right > left and bottom > top
+    ]
+    grids = [[cells[p] for p in window] for window in windows if all(p in cells for p in window)]
+    grids = [grid for grid in grids if min(square.score for square in grid) > 0.45 * least]
+    grids.sort(key=lambda grid: -sum(square.score - least for square in grid))
+    yield from grids[:1]
+    yield from [grid for grid in grids if len(grid) in (4, 9, 16, 25)][:1]
+
+
+def _is_in_frame(lines: Lines, quad: Array) -> bool:
+    slack = 0.08 * float(lengths(quad[1] - quad[0]))
+    return bool((quad > -slack).all() and (quad < np.add((lines.width, lines.height), slack)).all())
+
+
+def _divided_boards(lines: Lines, candidates: list[Square]) -> list[list[Square]]:
+    """Large squares and the frame itself, cut evenly, for tiles with only faint lines between."""
+    short = min(lines.width, lines.height)
+    boards = [square.quad for square in candidates if square.size > 0.3 * short]
+    large = [square.quad for square in candidates if square.size > 0.6 * short]
+    boards = boards[:3] + large[:2]
+    if max(lines.width, lines.height) < 1.2 * short:
+        boards.append(UNIT_SQUARE * (lines.width, lines.height) - 0.5)
+    grids = []
+    for board in boards:
+        for count in (2, 3, 4):
+            matrix = homography(UNIT_SQUARE * count, board)
+            places = [(x, y) for y in range(count) for x in range(count)]
+            grids.append([lines.settle(project(matrix, UNIT_SQUARE + at), 5) for at in places])
+    return grids

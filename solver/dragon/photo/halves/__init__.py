@@ -1,0 +1,1 @@
+"""Head-and-tail squares: a few half-pictures, recognized, grouped and paired."""

@@ -1,0 +1,118 @@
+"""A photo as a value: the bytes of its file, checked before anything is decoded."""
+
+import io
+import os
+import sys
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from tabletop.puzzles.errors import InputError
+from tabletop.puzzles.text import FilePath
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+MAX_BYTES = 250_000_000
+MAX_PIXELS = 80_000_000
+MAX_PHOTOS = 24
+SMALLEST_SIDE = 48
+
+_FORMATS = ("JPEG", "PNG", "TIFF", "HEIF", "WEBP", "BMP")
+_ORIENTATION = 0x0112
+
+
+@dataclass(frozen=True)
+class Photo:
+    """The bytes of a JPEG, PNG, TIFF, HEIC, WebP or BMP file, and a name for messages.
+
+    One that is no image, or is too large, raises `InputError` without being decoded.
+    """
+
+    data: bytes = field(repr=False)
+    name: str = "photo"
+    size: tuple[int, int] = field(init=False)
+    """Width and height in pixels, turned as the camera recorded."""
+
+    def __post_init__(self) -> None:
+        if len(self.data) > MAX_BYTES:
+            raise InputError(f"larger than the limit of {MAX_BYTES:,} bytes", self.name)
+        with opened(self) as image:
+            width, height = image.size
+            if width * height > MAX_PIXELS:
+                raise _too_many_pixels(self.name)
+            if min(width, height) < SMALLEST_SIDE:
+                raise InputError(f"{width}x{height} pixels is too small to show tiles", self.name)
+            # The readers of TIFF and HEIC give the size as it is displayed.
+            if image.format not in ("TIFF", "HEIF") and _is_on_its_side(image):
+                width, height = height, width
+        object.__setattr__(self, "size", (width, height))
+
+    def preview(self, longest: int = 1600) -> bytes:
+        """A JPEG that any browser shows: upright, at most `longest` pixels, with no metadata."""
+        from tabletop.solver.dragon.photo.pixels import decode, encode
+
+        return encode(decode(self, longest), "jpeg")
+
+
+def load_photo(path: FilePath) -> Photo:
+    """Read a photo's file. The path `-` is standard input."""
+    name = os.fspath(path)
+    try:
+        if name == "-":
+            data = sys.stdin.buffer.read(MAX_BYTES + 1) if sys.stdin else b""
+        else:
+            with Path(path).open("rb") as file:
+                data = file.read(MAX_BYTES + 1)
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", None) or str(error)
+        raise InputError(f"cannot be read: {cause.lower()}", name) from None
+    return Photo(data, name)
+
+
+@cache
+def require_extra() -> None:
+    """Load the packages of the extra `photo`, or raise `InputError` with how to install them."""
+    try:
+        for package in ("PIL.Image", "cv2", "scipy"):
+            import_module(package)
+        import_module("pi_heif").register_heif_opener()
+    except ImportError:
+        raise InputError('reading photos needs the extra: pip install ".[photo]"') from None
+
+
+@contextmanager
+def opened(photo: Photo) -> Iterator["Image"]:
+    """The photo in Pillow, with each of Pillow's failures as an `InputError`."""
+    require_extra()
+    from PIL import Image, UnidentifiedImageError
+
+    try:
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", module="PIL")
+            with Image.open(io.BytesIO(photo.data), formats=_FORMATS) as image:
+                yield image
+    except InputError:
+        raise
+    except Image.DecompressionBombError:
+        raise _too_many_pixels(photo.name) from None
+    except UnidentifiedImageError:
+        raise InputError("this is no JPEG, PNG, TIFF or HEIC image", photo.name) from None
+    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError, TypeError):
+        raise InputError("the image is damaged or cut short; copy it again", photo.name) from None
+
+
+def _too_many_pixels(name: str) -> InputError:
+    return InputError(f"it has more than the limit of {MAX_PIXELS:,} pixels; shrink it", name)
+
+
+def _is_on_its_side(image: "Image") -> bool:
+    from PIL.Image import Image
+
+    # A PNG's own `getexif` decodes the whole image when the header has no EXIF block.
+    return Image.getexif(image).get(_ORIENTATION) in (5, 6, 7, 8)

@@ -1,0 +1,1 @@
+"""The original picture, from the print that runs across each cut."""
