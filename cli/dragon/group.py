@@ -18,6 +18,13 @@ def _solve() -> click.Command:
     return solve_command
 
 
+@dragon_group.loader("photo")
+def _photo() -> click.Command:
+    from tabletop.cli.dragon.photo import photo_command
+
+    return photo_command
+
+
 @dragon_group.loader("fit")
 def _fit() -> click.Command:
     from tabletop.cli.dragon.fit import fit_command
