@@ -6,8 +6,14 @@ from tabletop.puzzles.words import counted
 from tabletop.solver.modeling.model import ENGINE
 from tabletop.solver.result import ModelTooLargeError, Result, Status
 from tabletop.solver.runtime.budget import Budget
-from tabletop.solver.runtime.cpsat import cp_model, run_model
-from tabletop.solver.sled.model.formulation import PARAMETERS, Formulation, check_size, formulate
+from tabletop.solver.runtime.cpsat import cp_model, run_model, why_unproved
+from tabletop.solver.sled.model.formulation import (
+    PARAMETERS,
+    Formulation,
+    check_size,
+    formulate,
+    portfolio,
+)
 from tabletop.solver.sled.model.relaxation import (
     NO_FINISH,
     TURN_WEIGHT,
@@ -58,17 +64,13 @@ def _plan_of_exactly(turns: int, relaxation: Relaxation, budget: Budget) -> Resu
     if race is not None:
         model.add_bool_and(turn.racing for turn in race.turns)
         reporter = _Reporter(race, budget) if budget.settings.on_progress else None
-        status, solver = run_model(model, budget, reporter, **PARAMETERS)
+        parameters = PARAMETERS | portfolio(budget.workers)
+        status, solver = run_model(model, budget, reporter, **parameters)
         if status is Status.IMPOSSIBLE:
             return None
         plan = None if status is Status.UNKNOWN else race.plan(solver)
-    reason = "" if status is Status.OPTIMAL else _why_unproved(budget)
+    reason = "" if status is Status.OPTIMAL else why_unproved(budget)
     return budget.result(status, plan, ENGINE, bound=turns, reason=reason)
-
-
-def _why_unproved(budget: Budget) -> str:
-    own_limit = budget.settings.solver_parameters and not budget.exhausted
-    return "CP-SAT met a limit in its parameters" if own_limit else budget.why_unfinished
 
 
 class _Reporter(cp_model.CpSolverSolutionCallback):

@@ -22,6 +22,8 @@ from tabletop.solver.sled.trial import Step, TimeTrial
 MAX_HORIZON = 40
 MAX_RIDES = 1_500_000
 MAX_SPACES = 3_000
+_MOST_WORKERS = 8
+"""Each holds its own copy of the model."""
 
 PARAMETERS: dict[str, Any] = {
     # The model is nearly all clauses, already pruned. Presolve and the LP cost more than they save.
@@ -50,6 +52,15 @@ class Formulation:
         if race_cost(plan.turns, plan.past_line, plan.dents) != values.value(self.cost):
             raise EngineError("the referee scores a plan differently from the model")
         return plan
+
+
+def portfolio(workers: int) -> dict[str, Any]:
+    """Every worker runs a complete search, which suits this model better than local search."""
+    if workers == 1:
+        return {}
+    workers = min(workers, _MOST_WORKERS)
+    mix = {"subsolvers": ["no_lp", "quick_restart_no_lp"], "use_lns": False}
+    return mix | {"num_workers": workers, "num_full_subsolvers": workers}
 
 
 def check_size(trial: TimeTrial, horizon: int = 1) -> None:

@@ -13,10 +13,10 @@ from tabletop.puzzles.words import counted
 from tabletop.solver.modeling.model import ENGINE, Model
 from tabletop.solver.result import Result, Status
 from tabletop.solver.runtime.budget import Budget
-from tabletop.solver.runtime.cpsat import cp_model
+from tabletop.solver.runtime.cpsat import cp_model, run_model
 from tabletop.solver.settings import Settings
 from tabletop.solver.sled.model.every_turn import RACING, RaceCpModel
-from tabletop.solver.sled.model.formulation import PARAMETERS, check_size, formulate
+from tabletop.solver.sled.model.formulation import PARAMETERS, check_size, formulate, portfolio
 from tabletop.solver.sled.model.relaxation import TURN_WEIGHT, relax
 from tabletop.solver.sled.model.rides import GEARS
 from tabletop.solver.sled.model.variables import TARGETS, Amount, Turn, value_of
@@ -96,6 +96,9 @@ class RaceModel(Model[Plan]):
 
     def _bound(self, objective_bound: float) -> int:
         return max(1, int(objective_bound) // TURN_WEIGHT)
+
+    def _run(self, model: cp_model.CpModel, budget: Budget) -> tuple[Status, cp_model.CpSolver]:
+        return run_model(model, budget, **portfolio(budget.workers) | self.parameters)
 
     def _variables_of(self, turn: Turn) -> TurnVariables:
         course = self._race.trial.starts[0].course
