@@ -18,7 +18,9 @@ _QUOTED_CELL = rf"(?<![^\t;,\n]) *+{_IN_QUOTES} *+(?![^\t;,\n])"
 _CELL_OR_COMMENT_LINE = re.compile(rf"^ *+{_HASH}.*|(?P<cell>{_QUOTED_CELL})", re.MULTILINE)
 _QUOTED = re.compile(rf"(?<![^\s;,]){_IN_QUOTES}")
 _CURLY_QUOTE = re.compile("[\u201c\u201d\u201e]")
-_SEPARATOR_NOTE = re.compile(r'"?sep=.?"?', re.IGNORECASE)
+# Excel's note of the separator, and the fence around text that was copied from Markdown.
+_NO_CONTENT = re.compile(r'"?sep=.?"?|```\w*', re.IGNORECASE)
+_SCIENTIFIC = re.compile(r"-?\d(\.\d{1,14})?E\+0\d")
 # It stands for a line break inside a cell until the lines are counted. No line can hold one.
 _BREAK_IN_A_CELL = "\r"
 
@@ -48,7 +50,7 @@ def rows(
         (number, record, bare)
         for number, record in numbered
         if (bare := without_comment(record)).strip(SEPARATORS + ' "')
-        and not _SEPARATOR_NOTE.fullmatch(bare)
+        and not _NO_CONTENT.fullmatch(bare)
     ]
     separator = separator or _separator_of([bare for _, _, bare in kept], separators)
     table = [cells_of(bare, separator) for _, _, bare in kept]
@@ -82,7 +84,13 @@ def cells_of(text: str, separator: str | None) -> Cells:
         if not (text.startswith('"') and text.endswith('"')):
             return (" ".join(text.split()),)
     row = next(csv.reader([text], delimiter=separator or ",", skipinitialspace=True))
-    return tuple(" ".join(cell.split()) for cell in row)
+    return tuple(_plain_number(" ".join(cell.split())) for cell in row)
+
+
+def _plain_number(cell: str) -> str:
+    """A whole number that a spreadsheet formatted as `3E+00`."""
+    is_whole = _SCIENTIFIC.fullmatch(cell) and float(cell).is_integer()
+    return str(int(float(cell))) if is_whole else cell
 
 
 def _with_quotes_masked(text: str) -> str:

@@ -53,6 +53,11 @@ def is_prose(line: Line, keywords: Collection[str] = ()) -> bool:
     )
 
 
+def is_total(line: Line) -> bool:
+    """Whether a table's last row is its sums."""
+    return re.split("[ ,;:]", line.text.casefold())[0] in ("total", "sum")
+
+
 def title_note(line: Line) -> str:
     return skipped_note(line, "a title")
 

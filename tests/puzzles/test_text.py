@@ -81,3 +81,20 @@ def test_any_bytes_give_tidy_lines_or_a_clean_error(data):
     except InputError:
         return
     assert all(line and line == " ".join(line.split()) for line in lines)
+
+
+@pytest.mark.parametrize(
+    ("row", "cells"),
+    [
+        ('a,"box # A",c', ("a", "box # A", "c")),
+        ("a,box # A,c", ("a", "box # A", "c")),
+        ("a,b,c # old, worn", ("a", "b", "c")),
+        ('a,"two\r\n# lines, ""so""",c', ("a", 'two # lines, "so"', "c")),
+        ('a,"the \u201cbig\u201d, red one",c', ("a", 'the "big", red one', "c")),
+        ('a,5" nail,c', ("a", '5" nail', "c")),
+    ],
+)
+def test_quoted_cells_come_before_comments_and_line_ends(row, cells):
+    *_, line, last = Document(f'# say,"so\nx,y,z\n{row}\n1,2,3').lines(",")
+    assert (line.cells, line.place) == (cells, "line 3")
+    assert last.place == f"line {4 + row.count(chr(10))}"

@@ -75,10 +75,10 @@ class DraftSet:
         draft = cls.of(reading.puzzle)
         if any(_UNTYPED in tile.edges for tile in draft.tiles):
             draft = draft.with_setting("match", overrides.match or stated.get("match"))
-        if "size" not in reading.assumed:
-            return draft
         size = "{}x{}".format(*overrides.size) if overrides.size else stated.get("size")
-        return draft.with_setting("size", size) if size or not file.is_piece_list else draft
+        if size is None and reading.puzzle.border is not None:
+            return draft
+        return draft.with_setting("size", size)
 
     @property
     def untyped(self) -> list[tuple[str, int]]:

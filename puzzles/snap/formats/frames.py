@@ -40,7 +40,7 @@ def nearly_framed_size(edges: Edges, label: str = "0") -> Size | None:
     if len(edges) < _FEWEST_FOR_A_NEAR_FRAME:
         return None
     shown = Counter(tile.count(label) for tile in edges)
-    for cells in (len(edges), len(edges) + 1, len(edges) - 1):
+    for cells in (len(edges) + 1, len(edges) - 1, len(edges)):
         for size in rectangles(cells):
             if (shown - _frame(*size)).total() <= 1 and (_frame(*size) - shown).total() <= 1:
                 return size

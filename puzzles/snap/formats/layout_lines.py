@@ -17,7 +17,7 @@ from tabletop.puzzles.snap.formats.places import (
     placement_of,
 )
 from tabletop.puzzles.text import Document, Line
-from tabletop.puzzles.titles import MOST_TITLES, split_titles
+from tabletop.puzzles.titles import MOST_TITLES, is_total, split_titles
 
 Columns = tuple[str, ...]
 """What each column holds: one of `_USUAL_COLUMNS`, or nothing that is read."""
@@ -45,6 +45,8 @@ def placements_in(document: Document, names: Names) -> tuple[Size | None, list[P
         lambda line: line is not header and _is_title(line, names, above_header=line in above),
         is_setting=lambda line: bool(_SIZE_LINE.fullmatch(line.text)),
     )
+    if header and is_total(rows[-1]) and not _starts_with_a_tile(rows[-1], names):
+        del rows[-1]
     size, columns = None, None if header else _columns_in_a_comment(document)
     placements: list[Placement] = []
     for line in rows:

@@ -23,6 +23,8 @@ from tabletop.puzzles.typed_json import parse_json
 _GROUP = re.compile(r"[\[({]([^\[\](){}]*+)[\])}]")
 _KEYED = re.compile(r"""(?<![\w"'])["']?(\w++)["']? ?[:=] ?("[^"]*+"|'[^']*+'|[^\s,;(){}\[\]]++)""")
 _CODE_COMMENT = re.compile(r"(?:^|(?<=[\s,;]))//.*|/\*[^*]*+\*/")
+# Comment lines, a Markdown fence and trailing commas, which JSON that is kept by hand often has.
+_NOT_JSON = re.compile(r"^[ \t]*+(?://|#|```).*|,(?=\s*+[\]}])", re.MULTILINE)
 _SCAFFOLD = re.compile(r"[\W_]*|.*[\[({] *")
 _OWN_LINE = re.compile(r"""[^\[\]=]*[^\[\]=\s({][ ,;"]*\[[^\[\]']*\](?! ?=)[^\[\]]*""")
 _QUOTED_NAME = re.compile(r'^"(?:[^"]|"")*+"(?= \[)')
@@ -48,15 +50,16 @@ class _Entry:
 
 def listed_lines(document: Document) -> tuple[list[Line], list[str]] | None:
     """The plain lines that a listing stands for, and notes on it. None if this is no listing."""
-    if not document.text.lstrip("\ufeff \t\r\n").startswith(("[", "{")):
+    text = _NOT_JSON.sub("", document.text)
+    if not text.lstrip("\ufeff \t\r\n").startswith(("[", "{")):
         return _from_code(document)
     try:
-        value = parse_json(document)
+        value = parse_json(Document(text, document.source))
     except InputError:
-        is_object = re.match(r'\W*\{\s*"[^"]*": *[^\s\[]*\s*[\n\[]', document.text)
-        if is_object and not _from_code(document):
+        listed = _from_code(document)
+        if listed is None and re.match(r'\ufeff?\s*(\{\s*"|[\[{]\s*[\[{\n])', text):
             raise
-        return _from_code(document)
+        return listed
     return _from_json(value, document.source)
 
 

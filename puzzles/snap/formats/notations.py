@@ -24,7 +24,7 @@ from tabletop.puzzles.snap.components.tiles import BLANK, SHAPES
 from tabletop.puzzles.text import Line
 from tabletop.puzzles.titles import MOST_TITLES, is_prose
 
-_RULE = re.compile(r"[-=+|:_* ]{5,}|```\w*")
+_RULE = re.compile(r"[-=+|:_* ]{5,}")
 _PACKED = re.compile(r"(?:[^\W_][+-]?|\.[+-]?)+")
 _NAME_FIRST = re.compile(r'((?:[^\W\d]{3,} )?[^\s:\["]+):? ((?:[^\s\["@]+ ){3}[^\s\["@]+)')
 _JOINED = re.compile(r"(?:(.+?):? )?(\w+([-/:])\w+\3\w+\3\w+)")

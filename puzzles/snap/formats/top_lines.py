@@ -5,11 +5,11 @@ skipped while its columns are taken in an order that it may contradict.
 """
 
 import re
-from itertools import islice
+from itertools import islice, takewhile
 
 from tabletop.puzzles.errors import InputError, quoted, unknown
 from tabletop.puzzles.sheets import without_comment
-from tabletop.puzzles.snap.components.tile_lines import SETTINGS, words_of
+from tabletop.puzzles.snap.components.tile_lines import SETTINGS
 from tabletop.puzzles.snap.formats import preamble, titles
 from tabletop.puzzles.snap.formats.edge_order import (
     CLOCKWISE,
@@ -29,6 +29,7 @@ from tabletop.puzzles.titles import (
     MOST_TITLES,
     TITLE_KEYS,
     is_prose,
+    is_total,
     skipped_note,
     split_titles,
     title_note,
@@ -62,8 +63,11 @@ def take_header(
             if not titles.is_prose(title, below):
                 raise title.error(f"this looks like a tile, but the header is on {line.place}")
             file.notes.append(title_note(title))
-    if below and words_of(below[-1].text.casefold())[:1] in (["total"], ["sum"]):
+    if below and is_total(below[-1]):
         file.notes.append(f"The total on {below.pop().place} is not read.")
+    with_dashes = [row for row in below if "-" in headings_of(row)]
+    if below[1:] and with_dashes == below[:1] and set(headings_of(below[0])) == {"-"}:
+        file.notes.append(skipped_note(below.pop(0), "a rule under the header"))
     file.header_order = header.edge_order
     if header.unread:
         file.notes.append(f"Columns not read: {', '.join(map(quoted, header.unread))}.")
@@ -102,6 +106,9 @@ def take_titles(
         elif not _take_order(file, line):
             file.notes.append(title_note(line))
     numbers = preamble.leading_numbers(rows)
+    if has_header:
+        # Here a row of few numbers may be a tile whose other edges are blank.
+        numbers = list(takewhile(lambda line: all(line.cells) and not line.cells[2:], numbers))
     return numbers, rows[len(numbers) :]
 
 

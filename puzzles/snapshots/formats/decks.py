@@ -20,7 +20,14 @@ from tabletop.puzzles.snapshots.components.card_text import CARD_WORDS, are_stat
 from tabletop.puzzles.snapshots.components.cards import Card
 from tabletop.puzzles.snapshots.formats.deck_columns import PLACES_NOTE, Columns, is_header
 from tabletop.puzzles.text import Document, FilePath, Line, as_document, read_document
-from tabletop.puzzles.titles import MOST_TITLES, is_prose, split_titles, title_note
+from tabletop.puzzles.titles import (
+    MOST_TITLES,
+    is_prose,
+    is_total,
+    skipped_note,
+    split_titles,
+    title_note,
+)
 
 STARTER = "starter"
 
@@ -73,6 +80,8 @@ def _deck_in(document: Document) -> Deck:
     lines = lines if has_header else document.lines()
     titles, rows = split_titles(lines, lambda line: _is_title(line, has_header))
     notes = list(map(title_note, titles))
+    if has_header and is_total(rows[-1]) and not _has_a_card_or_state(rows[-1]):
+        notes.append(skipped_note(rows.pop(), "a row of totals"))
     warnings: list[str] = []
     try:
         cards = named_apart(_each_card(rows, notes, warnings))
@@ -93,6 +102,11 @@ def _is_title(line: Line, above_header: bool) -> bool:
     words = line.text.split()[:20]
     like_card = words[-1] in STATES or any(closest(word, CARD_WORDS) for word in words if word[3:])
     return above_header or (is_prose(line) and not like_card and not _place(line))
+
+
+def _has_a_card_or_state(line: Line) -> bool:
+    texts = [cell.rpartition(":")[2] for cell in _cells(line)]
+    return any(starts_like_card(text) or are_states(text) for text in texts)
 
 
 def _each_card(lines: Sequence[Line], notes: list[str], warnings: list[str]) -> Iterator[Card]:

@@ -14,11 +14,11 @@ from tabletop.puzzles.snap import (
     parse_layout,
     parse_puzzle,
 )
-from tabletop.puzzles.snap.formats.layouts import layout_fields
+from tabletop.puzzles.snap.formats.layouts import parse_layouts
 
 PUZZLE = parse_puzzle("A1 ......\nBig Ö ......").puzzle
 LAYOUT = Layout(2, 2, (Placement("A1", 0, 0, 90), Placement("Big Ö", 1, 0, 270)))
-JSON = json.dumps(layout_fields(LAYOUT) | {"status": "solved", "seconds": 0.1})
+JSON = json.dumps(LAYOUT.to_json() | {"status": "solved", "seconds": 0.1})
 
 
 @pytest.mark.parametrize(
@@ -86,3 +86,29 @@ def test_any_text_is_refused_or_can_be_judged(text):
     with suppress(InputError):
         faults = check_layout(PUZZLE, parse_layout(text, PUZZLE))
         assert all(fault.rule.startswith("king.") for fault in faults)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Piece no,Row (from 0),Col,Turned by\nA1,0,0,90\nBig Ö,0,1,270",
+        "Teil;Zeile;Spalte;Grad\nA1;0;0;90\nBig Ö;0;1;270",
+        "# tile row column angle\nA1,0,0,90\nBig Ö,0,1,270",
+    ],
+)
+def test_rows_may_come_before_columns(text):
+    assert parse_layout(text, PUZZLE) == LAYOUT
+
+
+@pytest.mark.parametrize("header", ["Pala,Rivi,Sarake,Kulma", "tile r c rot", "id,x,y,turn ccw"])
+def test_a_header_that_is_not_understood_is_no_title(header):
+    with pytest.raises(InputError, match=r"line 1: .*header"):
+        parse_layout(f"{header}\nA1,0,0,90", PUZZLE)
+
+
+def test_a_list_holds_many_layouts():
+    assert parse_layouts(f"{JSON}\n{JSON}\n", PUZZLE) == [LAYOUT, LAYOUT]
+    with pytest.raises(InputError, match="lists 2 layouts"):
+        parse_layout(f"{JSON}\n{JSON}\n", PUZZLE)
+    with pytest.raises(InputError, match="line 2"):
+        parse_layouts(f"{JSON}\n{JSON.replace('270', '27')}\n", PUZZLE)

@@ -6,7 +6,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tabletop.puzzles.errors import InputError
-from tabletop.puzzles.snap import Join, Overrides, Placement, parse_puzzle, puzzle_text, read_puzzle
+from tabletop.puzzles.snap import (
+    Join,
+    Layout,
+    Overrides,
+    Placement,
+    parse_puzzle,
+    puzzle_text,
+    read_puzzle,
+)
 from tabletop.puzzles.snap.formats.tile_set import built_in_set
 from tabletop.solver.dragon.generating.cutting import cut_picture
 from tests.support import EXAMPLES
@@ -331,3 +339,77 @@ def test_any_text_is_a_puzzle_or_one_line_of_error(valid, soup, in_front):
         assert len(str(error).splitlines()) == 1  # noqa: PT017
     else:
         assert puzzle_of(puzzle_text(puzzle)) == puzzle
+
+
+def test_joins_rim_edges_and_spare_tiles():
+    tiles = SQUARES + "spare RRRR\nrim: GGGG\n"
+    stated = puzzle_of("size: 2x1\nspare: yes\njoin: a:2 b:1\nrim: a:1 B:3\nrim a:3\n" + tiles)
+    assert [tile.name for tile in stated.tiles] == ["a", "b", "spare", "rim"]
+    assert (stated.joins, stated.spare) == ((Join(("a", 1), ("b", 0)),), True)
+    assert stated.rim == (("a", 0), ("b", 2), ("a", 2))
+    typed = {"join": ("a:2,b:1",), "rim": ("a:1,b:3", "a:3")}
+    for options in (typed, {"join": stated.joins, "rim": stated.rim}):
+        assert puzzle_of(tiles, size=(2, 1), spare=True, **options) == stated
+    assert puzzle_of(puzzle_text(stated)) == stated
+
+
+@pytest.mark.parametrize(
+    ("text", "cause", "settings"),
+    [
+        ("size: 1x1\n" + SQUARES, "may be left out", [("spare", "yes")]),
+        ("spare: yes\n" + SQUARES, "size must be stated", [("size", "3x3")]),
+        ("a [XCat YDog YCat XDog]", "how these labels", [("match", "halves"), ("match", "same")]),
+        ("1 2 2 1\n1 1 2 2\n2 2 1 1\n1 2 1 2\n2 1 1 1", "could be a header", [("size", "5x1")]),
+        ("7\n1 2 3 4\n5 6 7 1", "count of colors", []),
+        ("0 0 1\n0 1 1 0\n0 0 2 1", "neither a piece", []),
+        ("rim: a:5\n" + SQUARES, "no connection 5", []),
+        ("jion: a:1 b:2\n" + SQUARES, "did you mean 'join'", []),
+        ("name,1,2,3,4\na,R,G,Y,B\nb,,,,", "put '.' in each", []),
+    ],
+)
+def test_a_refusal_names_the_settings_that_settle_it_and_no_option(text, cause, settings):
+    with pytest.raises(InputError, match=cause) as caught:
+        parse_puzzle(text)
+    assert list(caught.value.settings) == settings
+    assert "--" not in str(caught.value)
+
+
+def test_stated_halves_may_be_marked_at_the_front():
+    puzzle = puzzle_of("match: halves\na [XCat YDog YCat XDog]")
+    assert puzzle.tiles[0].edges == ("Cat+", "Dog-", "Cat-", "Dog+")
+    assert puzzle_of("a [DarkRed LightRed DarkBlue LightBlue]").mate("DarkRed") == "DarkRed"
+
+
+@pytest.mark.parametrize(
+    ("text", "warning"),
+    [
+        ("".join(f"t{n} RGRG\n" for n in range(7)), "7 tiles fill only a single row"),
+        ("0012\n" * 3 + "0121\n" * 4 + "1212\n", "would frame 3x3, but for a missing tile"),
+        ("a RGRG\nb RGRG\nc QQZZ\nd RGRG", "Tile c can meet no other"),
+        ("# seen from north south west east\n1212\n2121", "add 'edge-order: TBLR'"),
+    ],
+)
+def test_a_reading_that_is_odd_as_a_whole_is_warned_of(text, warning):
+    assert any(warning in said for said in parse_puzzle(text).warnings)
+
+
+def test_givens_may_be_values():
+    at = Placement("b", 0, 1, 90)
+    for given_as in ([at], Layout(2, 1, (at,)), b"b 0 1 90"):
+        assert puzzle_of(SQUARES, given=given_as).given == (at,)
+
+
+def test_a_row_may_stand_for_several_tiles():
+    assert [t.name for t in puzzle_of("name,edges,qty\na,RGYB,2\nb,RRRR,").tiles] == [
+        "a",
+        "a#2",
+        "b",
+    ]
+
+
+def test_an_address_is_a_set_and_a_layout(tmp_path):
+    address = "https://e2.bucas.name/#puzzle=x&board_w=2&board_h=1&board_edges=abaaaaab"
+    reading = read_puzzle(address, Overrides(given=address))
+    assert (reading.puzzle.border, len(reading.puzzle.given)) == ("0", 2)
+    (tmp_path / "saved").write_text(address)
+    assert read_puzzle(tmp_path / "saved").puzzle == replace(reading.puzzle, given=())

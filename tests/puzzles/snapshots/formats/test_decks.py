@@ -258,3 +258,19 @@ def test_a_position_takes_its_own_deck_and_options(tmp_path):
 def test_a_bad_position_is_refused_with_its_cause(more, message):
     with pytest.raises(InputError, match=message):
         position(*more)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'Park,Type,State(s),Visitors\nArches,Monument,UT,5\nTwo Rivers,Park,"ID, MT",7',
+        "Attraction;Location;State\nArches;Moab;Utah\nTwo Rivers;Salmon;Idaho & Montana",
+        "Name\tLocation\nArches*\tUtah 38.68°N 109.57°W\nTwo Rivers[2]\tIdaho/Montana",
+        ",place,state 1,state 2\n0,Arches,UT,\n1,Two Rivers,ID,MT",
+        "Our parks\nArches, Utah\nTwo Rivers, Idaho, Montana",
+        "Arches: UT\nTwo Rivers: ID or MT",
+    ],
+)
+def test_a_list_of_places_is_a_deck_of_attractions(text):
+    assert lines(text) == ["Arches: attraction UT", "Two Rivers: attraction ID,MT"]
+    assert any("list of places" in note for note in parse_deck(text).notes)
