@@ -90,7 +90,13 @@ class TripProblem(RefereedTrip):
 
     def _answered(self, best: _Best, rank_from: _Ranked, budget: Budget) -> Result[Itinerary]:
         def other(trip: Trip, any_one: bool = False) -> Result[Itinerary]:
-            found = best(trip, budget.aside(), any_one)
+            try:
+                found = best(trip, budget.aside(), any_one)
+            except ModelTooLargeError as error:
+                # The verdict stands, and a reason for it may come from the search.
+                if not any_one:
+                    return budget.result(Status.UNKNOWN, None, "cpsat", reason=str(error))
+                found = search.best(trip, budget.aside(), any_one)
             if found.answer is not None:
                 self.check(found.answer, found.status)
             return found

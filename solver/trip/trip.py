@@ -9,7 +9,7 @@ from msgspec import structs
 from tabletop.puzzles.errors import InputError
 from tabletop.puzzles.pictures.drawable import Drawable
 from tabletop.puzzles.records import Record
-from tabletop.puzzles.snapshots.components.board import NAMES, parse_space, parse_spaces
+from tabletop.puzzles.snapshots.components.board import NAMES, parse_space
 from tabletop.puzzles.snapshots.components.card_lines import card_line, parse_cards
 from tabletop.puzzles.snapshots.components.cards import Attraction, Card, Ticket, label
 from tabletop.puzzles.snapshots.rules.conditions import Conditions
@@ -59,8 +59,8 @@ class Trip(Drawable):
             raise InputError("a route needs at least one attraction to visit")
         options = Options(attractions if need is None else need, len(hand), four_corners)
         conditions = Conditions(
-            avoid=_spaces(avoid, "the states to avoid"),
-            end=_spaces(end, "the states to end in"),
+            avoid=_texts(avoid),
+            end=_texts(end),
             returns=returns,
             in_order=in_order,
             within=within,
@@ -81,7 +81,7 @@ class Trip(Drawable):
     ) -> "Trip":
         """The cards are drawn in order, as the hand has room for them."""
         options = Options(need, hand_size, four_corners)
-        conditions = Conditions(avoid=_spaces(avoid, "the states to avoid"), within=within)
+        conditions = Conditions(avoid=_texts(avoid), within=within)
         return cls(parse_space(start), _as_recorded(deck), options, conditions)
 
     @property
@@ -139,8 +139,6 @@ def _as_recorded(cards: Iterable[Card]) -> tuple[Card, ...]:
     return parse_cards(map(card_line, cards))
 
 
-def _spaces(given: str | Iterable[str], place: str) -> frozenset[str]:
-    try:
-        return parse_spaces(given or ())
-    except InputError as error:
-        raise error.within("", place) from None
+def _texts(given: str | Iterable[str]) -> frozenset[str]:
+    """`Conditions` reads them as states."""
+    return frozenset([given] if given and isinstance(given, str) else given or ())

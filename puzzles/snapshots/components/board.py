@@ -64,7 +64,10 @@ def parse_space(text: str) -> str:
 def parse_spaces(given: str | Iterable[str]) -> frozenset[str]:
     """The spaces in texts such as `NV, New Mexico` and `nv nm`."""
     spaces = set()
-    for text in [given] if isinstance(given, str) else given:
+    for text in [given] if isinstance(given, str) else sorted(given):
+        if text in NAMES:
+            spaces.add(text)
+            continue
         parts = [part.split() for part in re.split(r"[,;/&]|\band\b", as_typed(text))]
         if not any(parts):
             raise InputError("a state is missing; give one or more, as in 'NV,AZ'")

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from tabletop.puzzles.errors import IllegalMoveError, InputError
 from tabletop.puzzles.records import Record
-from tabletop.puzzles.snapshots.components.board import NAMES, neighbors
+from tabletop.puzzles.snapshots.components.board import NAMES, neighbors, parse_spaces
 from tabletop.puzzles.snapshots.components.cards import Card, Ticket, comma_list
 from tabletop.puzzles.snapshots.rules.checks import Traveler, Turn, checked_turn
 from tabletop.puzzles.snapshots.rules.moves import Move, ends_at
@@ -16,7 +16,7 @@ from tabletop.puzzles.words import counted
 
 @dataclass(frozen=True, kw_only=True)
 class Conditions:
-    """What a trip must meet beyond the rules. All that are given must hold. Spaces are codes."""
+    """What a trip must meet beyond the rules. All that are given must hold."""
 
     avoid: frozenset[str] = frozenset()
     """No move leads to one of these spaces, and no train passes through one."""
@@ -30,6 +30,11 @@ class Conditions:
     """The most turns. The trip then plays as many attractions as it can, and at least one."""
 
     def __post_init__(self) -> None:
+        for field, place in (("avoid", "the states to avoid"), ("end", "the states to end in")):
+            try:
+                object.__setattr__(self, field, parse_spaces(getattr(self, field) or ()))
+            except InputError as error:
+                raise error.within("", place) from None
         if self.within is not None and self.within < 0:
             raise InputError(f"a trip cannot be within {self.within} turns")
 

@@ -50,7 +50,10 @@ def ranked(first: Itinerary, count: int, budget: Budget) -> tuple[list[Itinerary
             circuit._forbid_sequence(found[-1].visits)
             result = _solved(circuit, budget.aside())
         else:
-            result = _by_turns(first.trip, budget.aside(), earlier=found)
+            try:
+                result = _by_turns(first.trip, budget.aside(), earlier=found)
+            except ModelTooLargeError:
+                return found, False
         if result.answer is None or result.status is not Status.OPTIMAL:
             return found, result.status is Status.IMPOSSIBLE
         found.append(result.answer)
@@ -101,11 +104,13 @@ def _by_turns(
             return result if result.answer else best_yet or _unknown(trip, budget, fewest)
         # Only the horizon is in the way, unless no trip of any length does better.
         wanted = need if within is None else 1 + (result.answer.attractions if result.answer else 0)
-        if wanted > known_to_fit and _has_trip(trip, wanted, earlier, budget) is False:
+        in_doubt = wanted > known_to_fit and (within is not None or horizon >= 2 * need)
+        if in_doubt and _has_trip(trip, wanted, earlier, budget) is False:
             if result.answer is None:
                 return budget.result(Status.IMPOSSIBLE, None, ENGINE)
             return budget.result(Status.OPTIMAL, result.answer, ENGINE, bound=result.answer.turns)
-        known_to_fit, best_yet = wanted, result if result.answer else None
+        known_to_fit = wanted if in_doubt else known_to_fit
+        best_yet = result if result.answer else None
         fewest = fewest if result.answer else horizon + 1
         # Each spare turn makes the proof harder, so the steps are small.
         longer = horizon + max(2, horizon // 5)

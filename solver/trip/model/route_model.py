@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import permutations
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -143,7 +144,7 @@ class RouteModel(CircuitModel):
         return turns + lingers
 
     def _measure(
-        self, count: cp_model.IntVar, at: dict[str, Flag], lengths: dict[str, int], when: list[Flag]
+        self, count: cp_model.IntVar, at: dict[str, Flag], lengths: dict[str, int], when: list[Any]
     ) -> None:
         """When all of `when` hold, the space chosen in `at` has a length, which is `count`."""
         self.model.add_bool_or(at[space] for space in lengths).only_enforce_if(when)

@@ -72,9 +72,9 @@ class TripPass:
         counters = np.zeros(6, np.int64)
         counters[[SETS, ENTRIES, GOAL]] = 1, 1, -1
         slots = np.full(2 * _FIRST_ROWS, -1, np.int32)
-        store = Store(counters, sets, slots, entries, np.zeros((5, cards + 1), np.int64))
-        kernel.index_sets(store, 0, 1)
-        return store
+        # The empty set hashes to 0. Saying so spares most trips the compiling of `index_sets`.
+        slots[0] = 0
+        return Store(counters, sets, slots, entries, np.zeros((5, cards + 1), np.int64))
 
     def _expand(self) -> None:
         first, last = self._layers[-2:]

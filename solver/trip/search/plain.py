@@ -6,6 +6,7 @@ It ends sooner than numpy or a kernel could be loaded.
 from collections.abc import Iterator
 from functools import cache, partial
 
+from tabletop.puzzles.snapshots.components.cards import Card
 from tabletop.solver.runtime.budget import Budget
 from tabletop.solver.trip.itinerary import Itinerary
 from tabletop.solver.trip.roads import EVERYWHERE, INDEX, ends_of, image, members, roads_of, word_of
@@ -29,7 +30,7 @@ class PlainPass:
         self._order, self._to_beat, self._budget = order, to_beat, budget
         trip = self._trip = order.trip
         roads = roads_of(trip)
-        self._cards = [*trip.attractions, *trip.tickets]
+        self._cards: list[Card] = [*trip.attractions, *trip.tickets]
         self._twins = order.twins(self._cards)
         self._sights = len(trip.attractions)
         self._goals = [word_of(card.states) for card in trip.attractions]

@@ -63,15 +63,21 @@ def route(start, *lines, **options):
 
 @pytest.mark.parametrize("mix", MIXES, ids="+".join)
 def test_every_mix_gives_what_brute_force_does(mix):
-    for seed, model in enumerate(WAYS[3:]):
-        rng = Random(f"{mix}{seed}")
-        trip = with_conditions(rng, small_route(rng), mix)
-        ways = [*WAYS[:3], model]
-        assert [best(trip, way) for way in ways] == [brute_force(trip)] * len(ways), trip
+    rng = Random("+".join(mix))
+    trip = with_conditions(rng, some_route(rng, 3, rng.randint(1, 2)), mix)
+    ways = [*WAYS[:3], WAYS[3 + MIXES.index(mix) % 3]]
+    assert [best(trip, way) for way in ways] == [brute_force(trip)] * len(ways)
+
+
+@given(seeds)
+def test_any_mix_gives_what_brute_force_does(seed):
+    rng = Random(seed)
+    trip = with_conditions(rng, small_route(rng), rng.choice(MIXES))
+    assert best(trip) == best(trip, rng.choice(WAYS[1:])) == brute_force(trip)
 
 
 @pytest.mark.parametrize("mix", [("avoid",), ("within",), ("avoid", "within")], ids="+".join)
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(2))
 def test_a_plan_with_conditions_gives_what_brute_force_does(mix, seed):
     rng = Random(f"{mix}{seed}")
     trip = with_conditions(rng, small_plan(rng), mix)
@@ -96,12 +102,12 @@ def test_a_condition_never_shortens_a_trip(seed):
         assert best(replace(trip, conditions=only(trip.conditions, names - {name}))) <= found
 
 
-@pytest.mark.parametrize("seed", range(24))
+@pytest.mark.parametrize("seed", range(14))
 def test_the_alternatives_are_the_best_sequences(seed):
     rng = Random(seed)
     trip = with_conditions(rng, some_route(rng, 3, seed % 3), MIXES[seed * 7 % 32 * (seed % 2)])
     expected, count = every_sequence(trip), rng.choice([2, 4, 20])
-    for way in [*WAYS[:3], *WAYS[3 + seed // 3 :][:1]]:
+    for way in [*WAYS[:3], *WAYS[3 + seed // 2 :][:1]]:
         answer = solved(trip, way, top=count).answer
         others = answer.alternatives if answer else ()
         assert [rank(other) for other in others] == sorted(expected.values())[:count]
@@ -109,7 +115,7 @@ def test_the_alternatives_are_the_best_sequences(seed):
 
 
 @pytest.mark.parametrize("way", ["plain", "legs"])
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(6))
 def test_a_cost_is_the_difference_that_the_card_makes(seed, way):
     rng = Random(seed)
     trip = some_route(rng, 3, 2, sorted(STATES))

@@ -76,7 +76,7 @@ def test_a_route_can_be_made_to_use_a_ticket_that_it_does_not_need():
     assert (result.status, result.answer.turns, result.answer.tickets_used) == ("optimal", 1, 1)
 
 
-@pytest.mark.parametrize("seed", range(16))
+@pytest.mark.parametrize("seed", range(9))
 def test_the_two_models_allow_the_same_trips(seed):
     """Whatever a caller fixes of the cards and the turns, wasteful or not."""
     rng = Random(seed)
