@@ -1,12 +1,15 @@
-"""The CP-SAT engine beside the plain CP-SAT model, on the 30 standard sets and the example.
+"""The CP-SAT engine on the 30 standard sets, beside the release's and a plain CP-SAT model.
 
-    python -m benchmarks.dragon_cpsat [--quick] [--cap SECONDS] [PART ...]
+    python -m benchmarks.dragon_cpsat [--release PYTHON] [--seeds FIRST LAST] [--quick] [PART ...]
 
-A part is a family of sets, or `example`. Times are CPU seconds and include building the model.
+A part is a family of sets, or `plain`. Times include building the models.
 """
 
 import argparse
-import statistics
+import json
+import subprocess
+import sys
+import tempfile
 import threading
 import time
 from contextlib import contextmanager
@@ -16,10 +19,18 @@ from ortools.sat.python import cp_model
 
 from benchmarks.peers import peers
 from benchmarks.peers.make_set import FAMILIES, make_set
-from tabletop.puzzles.snap.formats.tile_set import built_in_set, parse_puzzle
-from tabletop.solver.dragon.solving import solve
-from tabletop.solver.result import Status
-from tabletop.solver.settings import Settings
+
+# It uses only names that the release has too.
+SOLVE_EACH = """
+import json, sys
+from tabletop.puzzles.snap import parse_puzzle
+from tabletop.solver import Settings
+from tabletop.solver.dragon import solve
+texts, limit = json.load(sys.stdin)
+settings = Settings(engine="cpsat", workers=2, time_limit=limit)
+results = [solve(parse_puzzle(text).puzzle, settings) for text in texts]
+print(json.dumps([(result.status == "solved", min(result.seconds, limit)) for result in results]))
+"""
 
 
 @contextmanager
@@ -41,13 +52,6 @@ def cpu_cap(seconds, on_cap):
         watcher.join()
 
 
-def ours(puzzle, cap, workers=1, seed=0):
-    stop = threading.Event()
-    settings = Settings(engine="cpsat", time_limit=None, workers=workers, seed=seed, stop=stop)
-    with cpu_cap(cap, stop.set) as spent:
-        return solve(puzzle, settings).status is Status.SOLVED, spent()
-
-
 def plain(text, cap):
     solver, puzzle = cp_model.CpSolver(), peers.read_set(text)
     with (
@@ -58,40 +62,43 @@ def plain(text, cap):
         return bool(layout) and peers.is_solution(*puzzle, layout), spent()
 
 
-def family_row(family, seeds, cap):
-    texts = [make_set(family, seed) for seed in seeds]
-    runs = [ours(parse_puzzle(text).puzzle, cap) for text in texts], [plain(t, cap) for t in texts]
-    (solved, seconds), (peer_solved, peer_seconds) = (map(sum, zip(*r, strict=True)) for r in runs)
-    return (
-        f"| {family} | {solved} of {len(texts)} | {seconds:.1f} | {peer_solved} of {len(texts)} "
-        f"| {peer_seconds:.1f} | {peer_seconds / seconds:.1f} |"
+def engine_cells(python, texts, limit):
+    """The sets solved, their total seconds, and the slowest."""
+    done = subprocess.run(
+        [python, "-c", SOLVE_EACH],
+        input=json.dumps([texts, limit]),
+        cwd=tempfile.gettempdir(),
+        stdout=subprocess.PIPE,
+        text=True,
+        check=True,
     )
-
-
-def example_line(seeds):
-    runs = [ours(built_in_set(), 120, workers=2, seed=seed) for seed in seeds]
-    seconds = [spent for _, spent in runs]
-    return (
-        f"The example, two workers, {len(runs)} seeds: {sum(ok for ok, _ in runs)} solved; CPU "
-        f"seconds of both: median {statistics.median(seconds):.1f}, most {max(seconds):.1f}."
-    )
+    solved, seconds = zip(*json.loads(done.stdout), strict=True)
+    return f"{sum(solved)} of {len(texts)} | {sum(seconds):.1f} | {max(seconds):.1f}"
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", default=[*FAMILIES, "example"])
-    parser.add_argument("--cap", type=float, default=5, help="CPU seconds for each set")
+    parser.add_argument("parts", nargs="*", default=[*FAMILIES, "plain"])
+    parser.add_argument("--release", help="a Python that has the release installed")
+    parser.add_argument("--seeds", type=int, nargs=2, default=(1, 6), metavar=("FIRST", "LAST"))
     parser.add_argument("--quick", action="store_true", help="one set of each family, 2 s each")
     options = parser.parse_args()
-    if strangers := set(options.parts) - {*FAMILIES, "example"}:
+    if strangers := set(options.parts) - {*FAMILIES, "plain"}:
         parser.error(f"unknown parts: {', '.join(sorted(strangers))}")
-    seeds, cap = (range(1, 2), 2) if options.quick else (range(1, 7), options.cap)
-    print("| family | solved | seconds | plain model solved | seconds | ratio |")
-    print("|---|---|---|---|---|---|")
+    first, last = options.seeds
+    seeds, limit = ([first], 2) if options.quick else (range(first, last + 1), 10)
+    pythons = [sys.executable, *filter(None, [options.release])]
+    columns = ["solved", "seconds", "slowest", "release: solved", "seconds", "slowest"]
+    print("| family | " + " | ".join(columns[: 3 * len(pythons)]) + " |")
+    print("|---" * (1 + 3 * len(pythons)) + "|")
     for family in (part for part in options.parts if part in FAMILIES):
-        print(family_row(family, seeds, cap), flush=True)
-    if "example" in options.parts:
-        print("\n" + example_line(range(1 if options.quick else 6)))
+        texts = [make_set(family, seed) for seed in seeds]
+        cells = " | ".join(engine_cells(python, texts, limit) for python in pythons)
+        print(f"| {family} | {cells} |", flush=True)
+    if "plain" in options.parts:
+        runs = [plain(make_set(family, seed), limit / 2) for family in FAMILIES for seed in seeds]
+        solved = f"{sum(ok for ok, _ in runs)} of {len(runs)}"
+        print(f"\nThe plain model solves {solved}, in {limit / 2:g} CPU seconds each.")
 
 
 if __name__ == "__main__":
