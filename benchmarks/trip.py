@@ -19,13 +19,14 @@ from tabletop.solver.trip.search.cost_to_go import with_table
 JOBS = {
     "route 7+5": (partial(route, attractions=7, tickets=5), 100, 5),
     "plan": (plan, 100, 5),
-    "route 20+6": (partial(route, attractions=20, tickets=6), 30, 3),
-    "scattered 20+6": (partial(scattered_route, attractions=20, tickets=6), 30, 3),
+    "route 20+6": (partial(route, attractions=20, tickets=6), 20, 3),
+    "scattered 20+6": (partial(scattered_route, attractions=20, tickets=6), 20, 3),
     "48 states": (grand_tour, 48, 5),
     "route 36+0": (partial(route, attractions=36, tickets=0), 3, 3),
     "route 26+6": (partial(route, attractions=26, tickets=6), 3, 3),
 }
 MOST_BFS_STATES = 200_000
+SMALL_ENOUGH_FOR_BFS = ("route 7+5", "plan")
 
 
 def breadth_first(trip, seconds):
@@ -80,6 +81,9 @@ def row(name, quick, seconds, peer_trips):
     answers, times = timed(partial(by_engine, "search"), trips, seconds)
     cells = [name, proved(times), shown(statistics.median(times)), shown(max(times))]
     for peer in (partial(by_engine, "cpsat"), breadth_first):
+        if peer is breadth_first and name not in SMALL_ENOUGH_FOR_BFS:
+            cells.append("")
+            continue
         peer_answers, peer_times = timed(peer, trips[:peer_count], seconds)
         for ours, theirs in zip(answers, peer_answers, strict=False):
             if ours and theirs and ours != theirs:

@@ -16,7 +16,6 @@ QUESTIONS = {
     "the best trip": {},
     "`--top 10`": {"top": 10},
     "`--explain`": {"explain": True},
-    "both": {"top": 10, "explain": True},
 }
 
 
@@ -56,8 +55,8 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--quick", action="store_true", help="a few trips, and no peer")
     parser.add_argument("--first-seed", type=int, default=1000)
-    parser.add_argument("--trips", type=int, default=20, help="how many for each mix")
-    parser.add_argument("--peer-trips", type=int, default=16, help="how many CP-SAT is given")
+    parser.add_argument("--trips", type=int, default=12, help="how many for each mix")
+    parser.add_argument("--peer-trips", type=int, default=12, help="how many CP-SAT is given")
     parser.add_argument("--seconds", type=float, default=5, help="the limit for each trip")
     arguments = parser.parse_args()
     mixes, each = (MIXES[::8], 1) if arguments.quick else (MIXES, arguments.trips)
