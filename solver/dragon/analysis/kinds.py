@@ -38,10 +38,16 @@ def look_of(tile: Tile, rotation: int, with_segments: bool) -> Look:
     )
 
 
+def named_tiles(puzzle: Puzzle) -> set[str]:
+    """The tiles that `forbidden`, `joins` or `rim` tell apart from any that look like them."""
+    ends = [end for join in (*puzzle.forbidden, *puzzle.joins) for end in (join.first, join.second)]
+    return {name for name, _ in (*ends, *puzzle.rim)}
+
+
 def kinds_of(puzzle: Puzzle) -> list[Kind]:
-    """The tiles that are not given, grouped. One that a forbidden join names stands alone."""
+    """The tiles that are not given, grouped. One that a join or `rim` names stands alone."""
     given = {placement.tile for placement in puzzle.given}
-    named = {name for join in puzzle.forbidden for name, _ in (join.first, join.second)}
+    named = named_tiles(puzzle)
     allowed = ROTATIONS if puzzle.rotate else (0,)
     groups: dict[object, list[tuple[Tile, list[Look]]]] = {}
     for tile in puzzle.tiles:

@@ -34,15 +34,15 @@ class _Checkpoint(msgspec.Struct, forbid_unknown_fields=True):
     tasks: list[_Task]
 
 
-def save_checkpoint(path: FilePath, puzzle: Puzzle, ledger: TaskQueue) -> None:
+def save_checkpoint(path: FilePath, puzzle: Puzzle, queue: TaskQueue) -> None:
     """The file is replaced whole, and holds the running tasks as well as the waiting ones."""
     fields = {
         "format": FORMAT,
         "puzzle": _fingerprint(puzzle),
-        "layouts_by_class_size": ledger.tally.by_class_size,
+        "layouts_by_class_size": queue.tally.by_class_size,
         "tasks": [
             {"weight": task.weight, "placements": [_plain(at) for at in task.placements]}
-            for task in reversed(ledger.open.values())
+            for task in reversed(queue.open.values())
         ],
     }
     text = json.dumps(fields | {"checksum": _digest(fields)}, separators=(",", ":")) + "\n"
@@ -93,8 +93,15 @@ def _fingerprint(puzzle: Puzzle) -> str:
         for drawn in [tile.segments if puzzle.whole_dragons else ()]
     ]
     labels = {label for tile in puzzle.tiles for label in tile.edges}
+    # Conditions that came later are listed only when set, which keeps the older fingerprints.
+    # Spare tiles need no entry, since the tiles and the size tell of them.
+    later = {
+        "joins": sorted({tuple(sorted((j.first, j.second))) for j in puzzle.joins}),
+        "rim": sorted(set(puzzle.rim)),
+    }
     return _digest(
-        {
+        {name: value for name, value in later.items() if value}
+        | {
             "tiles": sorted(tiles),
             "size": (puzzle.width, puzzle.height),
             "given": sorted(map(_plain, puzzle.given)),

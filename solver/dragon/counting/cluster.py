@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import ExitStack, contextmanager, suppress
 from functools import lru_cache, partial
+from math import inf
 from threading import Thread
 from typing import TYPE_CHECKING, Any
 
@@ -28,7 +29,9 @@ _CONNECT_SECONDS = 5
 _SECONDS_BETWEEN_HEAD_COUNTS = 2.0
 _REMOTE_SLICES, _LOCAL_SLICES = 50, 5
 """Long tasks let one client feed many machines; a local cluster must wait for them to close."""
-_MOST_LOSSES = 20
+_LOSSES_PER_TASK = 3
+_SECONDS_FOR_A_FIRST_WORKER, _SECONDS_FOR_A_NEW_WORKER = 60.0, 15.0
+"""How long a cluster may have no worker: at the start, and after it has lost its last."""
 
 
 @contextmanager
@@ -54,11 +57,11 @@ def _close_late(stack: ExitStack) -> None:
 
 def run_task(puzzle: Puzzle, listing: bool, slices: int, task: Task) -> TaskResult:
     """What a worker runs. It changes nothing, so it may run twice."""
-    return _counter(puzzle, listing, slices).run(task)
+    return _runner(puzzle, listing, slices).run(task)
 
 
 @lru_cache(maxsize=4)
-def _counter(puzzle: Puzzle, listing: bool, slices: int) -> TaskRunner:
+def _runner(puzzle: Puzzle, listing: bool, slices: int) -> TaskRunner:
     return TaskRunner(puzzle, listing=listing, slices=slices)
 
 
@@ -100,7 +103,9 @@ class _Remote:
         """Dask drops a task whose future nobody holds."""
         self._threads = 0
         self._next_head_count = 0.0
-        self._losses = 0
+        self._losses = self._most_out = 0
+        self._last_staffed: float | None = None
+        self._started = time.monotonic()
 
     def capacity(self) -> int:
         if self._client.status != "running":
@@ -109,9 +114,21 @@ class _Remote:
             with _while_connected():
                 self._threads = sum(self._client.nthreads().values())
             self._next_head_count = time.monotonic() + _SECONDS_BETWEEN_HEAD_COUNTS
+            self._check_for_workers()
         if not self._threads:
             self._budget.report("waiting for the cluster to have a worker")
         return 2 * self._threads + 1
+
+    def _check_for_workers(self) -> None:
+        """Dask keeps tasks for ever when no worker is left, so the count has to give up itself."""
+        now = time.monotonic()
+        if self._threads:
+            self._last_staffed = now
+        elif self._last_staffed is not None:
+            if now - self._last_staffed > _SECONDS_FOR_A_NEW_WORKER:
+                raise WorkersLostError("all the cluster's workers were lost, and no new one came")
+        elif now - self._started > _SECONDS_FOR_A_FIRST_WORKER and self._budget.seconds_left == inf:
+            raise WorkersLostError("no worker joined the cluster")
 
     def submit(self, task: Task) -> "Future[TaskResult | None]":
         plain: Future[TaskResult | None] = Future()
@@ -126,6 +143,7 @@ class _Remote:
         with _while_connected():
             remote = self._client.submit(self._run, task, pure=False)
         self._out.add(remote)
+        self._most_out = max(self._most_out, len(self._out))
         remote.add_done_callback(settle)
         return plain
 
@@ -140,7 +158,7 @@ class _Remote:
             outcome: TaskResult = remote.result()
         except KilledWorker:
             self._losses += 1
-            if self._losses > _MOST_LOSSES:
+            if self._losses > _LOSSES_PER_TASK * self._most_out:
                 raise WorkersLostError("the cluster's workers keep dying") from None
             return None
         except BaseException:

@@ -1,30 +1,24 @@
 """Counting every layout."""
 
-from collections.abc import Callable
-from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
 
 from tabletop.puzzles.errors import InputError
-from tabletop.puzzles.snap.rules.puzzle import Layout, Puzzle
+from tabletop.puzzles.snap.rules.puzzle import Puzzle
 from tabletop.puzzles.text import FilePath
-from tabletop.solver.dragon.analysis.appearances import (
-    Appearance,
-    Appearances,
-    NamingStoppedError,
-    checked,
-)
+from tabletop.solver.dragon.analysis.appearances import checked
 from tabletop.solver.dragon.analysis.obstacles import obstacle
-from tabletop.solver.dragon.counting.checkpoint import load_checkpoint, save_checkpoint
-from tabletop.solver.dragon.counting.tasks import ClassCounts, Count, TaskQueue, TooManyTasksError
+from tabletop.solver.dragon.counting.enumeration import enumerate_by_cpsat, enumerate_small
+from tabletop.solver.dragon.counting.tasks import ClassCounts, Count, Found
+from tabletop.solver.dragon.solving import LayingProblem, model_of
 from tabletop.solver.result import EngineError, Result, Status
 from tabletop.solver.runtime.budget import Budget
 from tabletop.solver.runtime.clock import start_up
-from tabletop.solver.runtime.threads import kernel_threads
+from tabletop.solver.runtime.problem import Problem
 from tabletop.solver.settings import Settings
 
-Found = Callable[[Layout], object]
-
-_MOST_REMEMBERED = 2_000_000
-"""Placements in the layouts that CP-SAT has given, which are kept to tell a repeat."""
+if TYPE_CHECKING:
+    from ortools.sat.python.cp_model import CpModel
 
 
 def count_layouts(
@@ -37,113 +31,86 @@ def count_layouts(
 ) -> Result[Count]:
     """Count the layouts: `COMPLETE`, or `UNKNOWN` with how many there are at least.
 
-    By default there is no time limit. `found` is called with each layout, one call at a time.
+    Without `settings` there is no time limit; a `Settings` has one of 60 s unless it is given
+    `time_limit=None`. `found` is called with each layout, one call at a time.
     `checkpoint` is a file that is saved every second and resumed if it exists. `cluster` is the
     address of a dask scheduler, or "local" to start one on this machine's loopback interface.
     """
-    budget = Budget(settings or Settings(time_limit=None))
-    if budget.settings.engine != "cpsat":
-        engine, (tally, unfinished) = "search", _search(puzzle, budget, found, checkpoint, cluster)
+    settings = settings or Settings(time_limit=None)
+    if settings.engine != "cpsat":
+        job = CountingProblem(puzzle, found_by_search=found, checkpoint=checkpoint, cluster=cluster)
     elif checkpoint is None and cluster is None:
-        engine, (tally, unfinished) = "cpsat", _enumerate(puzzle, budget, found)
+        job = CountingProblem(puzzle, found_by_cpsat=found)
     else:
         raise InputError("the cpsat engine counts in one piece, with no checkpoint or cluster")
-    count = tally.count()
-    if unfinished:
-        reason = f"{unfinished}; the count is of the layouts found so far"
-        return budget.result(Status.UNKNOWN, count, engine, reason=reason)
-    if not tally.has_whole_classes:
-        raise EngineError(f"the {engine} engine counted a layout but not all of its turns")
-    reason = (
-        "" if count.layouts else obstacle(puzzle) or "every way of laying these tiles was ruled out"
-    )
-    return budget.result(Status.COMPLETE, count, engine, reason=reason)
+    # A result must pickle, which a callback may not.
+    return replace(job.solve(settings), _subject=CountingProblem(puzzle))
 
 
-def _search(
-    puzzle: Puzzle,
-    budget: Budget,
-    found: Found | None,
-    checkpoint: FilePath | None,
-    cluster: str | None,
-) -> tuple[ClassCounts, str]:
-    """The tally, and why it is unfinished if it is."""
-    saved = None if checkpoint is None else load_checkpoint(checkpoint, puzzle)
-    if saved and found and saved.tally.count().layouts:
-        cause = "a list would lack the layouts that this checkpoint has counted already"
-        raise InputError(f"{cause}; resume without listing, or start afresh", str(checkpoint))
-    with start_up:
-        from tabletop.solver.dragon.counting.cluster import cluster_workers
-        from tabletop.solver.dragon.counting.task_runner import TaskRunner
-        from tabletop.solver.dragon.counting.workers import (
-            WorkersLostError,
-            thread_workers,
-            work_off,
+def with_source_of_limit(reason: str, budget: Budget) -> str:
+    """A reason for ending early, and how to lift the time limit if that was the cause."""
+    if budget.stopped or not budget.exhausted:
+        return reason
+    source = "The limit came from Settings.time_limit (60 s by default); time_limit=None lifts it"
+    return f"{reason}. {source}"
+
+
+@dataclass(frozen=True)
+class CountingProblem(Problem[Count]):
+    """How many layouts a puzzle has. Only the engine that was asked for lists them."""
+
+    puzzle: Puzzle
+    found_by_search: Found | None = None
+    found_by_cpsat: Found | None = None
+    checkpoint: FilePath | None = None
+    cluster: str | None = None
+
+    def by_search(self, budget: Budget) -> Result[Count]:
+        if self.checkpoint is None and self.cluster is None:
+            if obstacle(self.puzzle):
+                return self._result(ClassCounts(), "", "search", budget)
+            if tally := enumerate_small(self.puzzle, budget, self.found_by_search):
+                return self._result(tally, "", "search", budget)
+        with start_up:
+            from tabletop.solver.dragon.counting.by_tasks import count_by_tasks
+        ending = count_by_tasks(
+            self.puzzle, budget, self.found_by_search, self.checkpoint, self.cluster
         )
-    shift = budget.part(workers=kernel_threads(budget))
-    counter = TaskRunner(puzzle, lambda: shift.exhausted, listing=found is not None)
-    ledger = saved or TaskQueue([] if obstacle(puzzle) else counter.first_tasks())
+        return self._result(*ending, "search", budget)
 
-    def save() -> None:
-        if checkpoint is not None:
-            save_checkpoint(checkpoint, puzzle, ledger)
+    def by_cpsat(self, budget: Budget) -> Result[Count]:
+        if obstacle(self.puzzle):
+            # Listing layouts cannot follow a counting argument, but the model's relaxation can.
+            verdict = LayingProblem(self.puzzle).by_cpsat(budget.aside())
+            if verdict.status is Status.IMPOSSIBLE:
+                return self._result(ClassCounts(), "", verdict.engine, budget)
+        ending = enumerate_by_cpsat(self.puzzle, budget, self.found_by_cpsat)
+        return self._result(*ending, "cpsat", budget)
 
-    crew = (
-        thread_workers(counter, shift)
-        if cluster is None
-        else cluster_workers(cluster, puzzle, shift, listing=found is not None)
-    )
-    unfinished = ""
-    try:
-        with crew as workers:
-            save()
-            work_off(ledger, workers, budget, found or (lambda _: None), save)
-            save()
-    except TooManyTasksError:
-        unfinished = "this set is too large to count; estimate it instead"
-    except MemoryError:
-        # It may have struck halfway through a booking, so the last checkpoint stands.
-        return ledger.tally, "memory ran out"
-    except WorkersLostError as error:
-        unfinished = str(error)
-        with suppress(TooManyTasksError):
-            save()
-    return ledger.tally, (unfinished or budget.why_unfinished) if ledger.open else ""
+    def referee(self, answer: Count, status: Status) -> None:
+        if answer.example:
+            checked(self.puzzle, answer.example)
 
+    def value(self, answer: Count) -> str:
+        return f"{answer.layouts} layouts, {answer.distinct} distinct"
 
-def _enumerate(puzzle: Puzzle, budget: Budget, found: Found | None) -> tuple[ClassCounts, str]:
-    if obstacle(puzzle):
-        return ClassCounts(), ""
-    with start_up:
-        from tabletop.solver.dragon.model.engine import each_layout
-    tally, phase, unclassed = ClassCounts(), budget.part(), False
-    pictures = Appearances(puzzle, lambda: budget.exhausted)
-    seen: set[Appearance] = set()
-    class_sizes: dict[Appearance, int] = {}
+    def drawing(self, result: Result[Any]) -> str | None:
+        example = result.answer.example if result.answer else None
+        return example and self.puzzle.to_svg(example, title=self.puzzle.in_words())
 
-    def note(layout: Layout) -> None:
-        nonlocal unclassed
-        picture = pictures.of(layout.placements)
-        if picture in seen:
-            return
-        checked(puzzle, layout)
-        if picture not in class_sizes:
-            try:
-                members = pictures.class_of(layout.placements)
-            except NamingStoppedError:
-                unclassed = True
-                return
-            class_sizes.update(dict.fromkeys(members, len(members)))
-        seen.add(picture)
-        tally.add(1, class_sizes[picture])
-        tally.example = layout
-        if found:
-            found(layout)
-        budget.report(f"{len(seen):,} layouts so far")
-        if len(class_sizes) * len(picture) > _MOST_REMEMBERED:
-            phase.cancel()
+    def model(self, result: Result[Any]) -> "CpModel":
+        return model_of(self.puzzle)
 
-    if each_layout(puzzle, phase, note) and not unclassed:
-        return tally, ""
-    too_many = "there are too many layouts for the cpsat engine; use the search engine"
-    return tally, budget.why_unfinished if budget.exhausted else too_many
+    def _result(
+        self, tally: ClassCounts, unfinished: str, engine: str, budget: Budget
+    ) -> Result[Count]:
+        count = tally.count()
+        if unfinished:
+            reason = f"{unfinished}; the count is of the layouts found so far"
+            reason = with_source_of_limit(reason, budget)
+            return budget.result(Status.UNKNOWN, count, engine, reason=reason)
+        if not tally.has_whole_classes:
+            raise EngineError(f"the {engine} engine counted a layout but not all of its turns")
+        ruled_out = "every way of laying these tiles was ruled out"
+        reason = "" if count.layouts else obstacle(self.puzzle) or ruled_out
+        return budget.result(Status.COMPLETE, count, engine, reason=reason)

@@ -2,7 +2,7 @@
 
 from tabletop.puzzles.snap.rules.puzzle import Layout, Puzzle
 from tabletop.solver.dragon.analysis.appearances import Appearance, Appearances, NamingStoppedError
-from tabletop.solver.dragon.counting.task_runner import WALK_SLICE
+from tabletop.solver.dragon.counting.task_runner import BACKTRACK_SLICE
 from tabletop.solver.dragon.search.backtrack.run import BacktrackRun
 from tabletop.solver.dragon.search.backtrack.tables import BacktrackTables
 from tabletop.solver.runtime.budget import Budget
@@ -15,20 +15,22 @@ def distinct_layouts(
 
     It ends after about `work` placements, with the same answer every time if the budget lasts.
     """
-    pictures = Appearances(puzzle, lambda: budget.exhausted)
-    pieces = BacktrackTables(pictures.relaxed())
-    walk = BacktrackRun(pieces)
+    appearances = Appearances(puzzle, lambda: budget.exhausted)
+    tables = BacktrackTables(appearances.relaxed())
+    run = BacktrackRun(tables)
     seen: set[Appearance] = set()
     layouts: list[Layout] = []
-    while not walk.finished and len(layouts) < most and walk.work < work and not budget.exhausted:
-        walk.advance(min(WALK_SLICE, work - walk.work), keep=True)
-        for placements in map(pieces.placements, walk.take_stored().tolist()):
+    while not run.finished and len(layouts) < most and run.work < work and not budget.exhausted:
+        run.advance(min(BACKTRACK_SLICE, work - run.work), keep=True)
+        for placements in map(tables.placements, run.take_stored().tolist()):
             try:
-                members = {} if pictures.of(placements) in seen else pictures.class_of(placements)
+                members = (
+                    {} if appearances.of(placements) in seen else appearances.class_of(placements)
+                )
             except NamingStoppedError:
                 return layouts, False
             if members:
                 seen.update(members)
                 layouts.append(next(iter(members.values())))
-    budget.spend(walk.work)
-    return layouts, walk.finished
+    budget.spend(run.work)
+    return layouts, run.finished

@@ -13,7 +13,7 @@ import numpy as np
 from tabletop.puzzles.snap.rules.puzzle import Layout, Puzzle
 from tabletop.solver.dragon.analysis.appearances import NamingStoppedError
 from tabletop.solver.dragon.analysis.obstacles import obstacle
-from tabletop.solver.dragon.counting.task_runner import SWEEP_SLICE, WALK_SLICE, TaskRunner
+from tabletop.solver.dragon.counting.task_runner import BACKTRACK_SLICE, SQUARES_SLICE, TaskRunner
 from tabletop.solver.dragon.counting.tasks import TaskQueue
 from tabletop.solver.dragon.search.backtrack.run import BacktrackRun
 from tabletop.solver.dragon.search.backtrack.tours import TreeSampler
@@ -42,18 +42,19 @@ class Survey:
     def __init__(self, puzzle: Puzzle, budget: Budget) -> None:
         self._puzzle, self._budget = puzzle, budget
         self.example: Layout | None = None
-        self._counter = TaskRunner(puzzle, lambda: budget.exhausted)
-        self._pieces = self._counter.pieces
-        self._tasks = [] if obstacle(puzzle) else self._counter.first_tasks()
-        self._guided = puzzle.rotate and puzzle.border is None
-        self._slice, self._log_work = WALK_SLICE, -math.inf
+        self._runner = TaskRunner(puzzle, lambda: budget.exhausted)
+        self._tables = self._runner.tables
+        self._tasks = [] if obstacle(puzzle) else self._runner.first_tasks()
+        uses_all = puzzle.tiles_needed == len(puzzle.tiles)
+        self._guided = puzzle.rotate and puzzle.border is None and uses_all
+        self._slice, self._log_work = BACKTRACK_SLICE, -math.inf
 
     def seconds_to_count(self) -> int | None:
         """The sampled size of the search tree, at the measured speed of the search."""
         if not self._tasks:
             return 0
         tasks = Random(0).sample(self._tasks, min(len(self._tasks), _SAMPLED_TASKS))
-        plans = [planned[0] for planned in map(self._counter.plan, tasks) if planned]
+        plans = [planned[0] for planned in map(self._runner.plan, tasks) if planned]
         search: SquareSearch | BacktrackRun
         if plans:
             work = (
@@ -61,11 +62,11 @@ class Survey:
             )
             search, self._slice, self._log_work = (
                 SquareSearch(plans[0]),
-                SWEEP_SLICE,
+                SQUARES_SLICE,
                 math.log(work + 1),
             )
         else:
-            search = BacktrackRun(self._pieces)
+            search = BacktrackRun(self._tables)
             self._log_work = self._log_tree_size() - math.log(tasks[0].weight)
         if self._log_work == math.inf:
             return None
@@ -79,22 +80,22 @@ class Survey:
         """The exact count, if the tree looked small and is."""
         if self._log_work > math.log(_QUICK_SLICES * self._slice):
             return None
-        ledger, work = TaskQueue(self._tasks), 0
-        while (number := ledger.take()) and work < 4 * _QUICK_SLICES * self._slice:
-            outcome = self._counter.run(ledger.open[number])
-            ledger.book(number, outcome)
+        queue, work = TaskQueue(self._tasks), 0
+        while (number := queue.take()) and work < 4 * _QUICK_SLICES * self._slice:
+            outcome = self._runner.run(queue.open[number])
+            queue.book(number, outcome)
             work += outcome.work
             if self._budget.exhausted:
                 break
         self._budget.spend(work)
-        self.example, layouts = ledger.tally.example, ledger.tally.count().layouts
-        return None if ledger.open else ("counted", layouts, layouts, layouts)
+        self.example, layouts = queue.tally.example, queue.tally.count().layouts
+        return None if queue.open else ("counted", layouts, layouts, layouts)
 
     def sample(self) -> Interval | None:
         seed = self._budget.settings.seed
         phase = self._budget.part(workers=kernel_threads(self._budget))
         samplers = [
-            TreeSampler(self._pieces, f"{seed}/{lane}", guided=self._guided)
+            TreeSampler(self._tables, f"{seed}/{lane}", guided=self._guided)
             for lane in range(phase.workers)
         ]
         tours = _Tours()
@@ -121,18 +122,18 @@ class Survey:
                 phase.report(f"{tours.taken:,} samples, of which {len(tours.hits):,} met a layout")
 
     def _is_legal(self, path: Ints) -> bool:
-        """The referee sees the first layout, and all if forbidden joins were set aside."""
-        if self.example and self._pieces.puzzle is self._puzzle:
+        """The referee sees the first layout, and all if some conditions were set aside."""
+        if self.example and not self._runner.is_relaxed:
             return True
-        pictures = self._counter.pictures
-        layout = pictures.layout_like(pictures.of(self._pieces.placements(path.tolist())))
+        appearances = self._runner.appearances
+        layout = appearances.layout_like(appearances.of(self._tables.placements(path.tolist())))
         self.example = self.example or layout
         return layout is not None
 
     def _log_tree_size(self) -> float:
         """Infinite if not even one tour was finished."""
-        sampler = TreeSampler(self._pieces, f"{self._budget.settings.seed}/tree", guided=False)
-        allowed = _TREE_WORK * max(1, len(self._puzzle.tiles) // 36)
+        sampler = TreeSampler(self._tables, f"{self._budget.settings.seed}/tree", guided=False)
+        allowed = _TREE_WORK * max(1, self._puzzle.tiles_needed // 36)
 
         def must_end() -> bool:
             return self._budget.exhausted or sampler.work > allowed
@@ -144,8 +145,9 @@ class Survey:
 
     def _extrapolated(self, sampler: TreeSampler) -> Interval | None:
         """The promise of the layouts that lack a few tiles, where it was calibrated."""
-        puzzle, mate = self._puzzle, self._pieces.rules.mate
+        puzzle, mate = self._puzzle, self._tables.matches.mate
         plain = puzzle.sides == 6 and not puzzle.whole_dragons and (mate == range(len(mate))).all()
+        plain = plain and not (puzzle.joins or puzzle.rim)
         if not (self._guided and plain and len(puzzle.tiles) in _MODELED_TILES):
             return None
         mean, spread = float(sampler.mean_totals[-1 - _TILES_SHORT]), math.log(_MODEL_SPREAD)

@@ -13,38 +13,39 @@ from tabletop.solver.dragon.search.backtrack.tables import BacktrackTables
 from tabletop.solver.runtime.arrays import Ints
 
 
-def first_tasks(pieces: BacktrackTables, pictures: Appearances) -> Iterator[list[Task]]:
+def first_tasks(tables: BacktrackTables, appearances: Appearances) -> Iterator[list[Task]]:
     """Lists of tasks, each of which covers a whole count. The shortest come first.
 
-    A tile with no twin is the *pivot*: of the places that turn into each other, it tries only one.
+    This breaks the board's symmetry. A required tile with no twin is the *pivot*: of the places
+    that turn into each other, it tries only one.
     """
-    puzzle = pieces.puzzle
+    puzzle = tables.puzzle
     if puzzle.given or not puzzle.rotate:
         yield [Task()]
         return
-    words = pieces.domains.astype("<u8").view(np.uint8)
-    fits = np.unpackbits(words, axis=1, count=len(pieces.turned), bitorder="little")
-    first = pieces.rules.first_piece
-    places = dict(zip(pieces.kinds, np.add.reduceat(fits.sum(axis=0), first[:-1]), strict=True))
-    lone = {kind.tiles[0].name: i for i, kind in enumerate(pieces.kinds) if len(kind.tiles) == 1}
-    kinds = [lone[tile.name] for tile in puzzle.tiles if tile.name in lone]
-    for kind in sorted(kinds, key=lambda kind: places[pieces.kinds[kind]]):
+    fits = tables.fits(tables.domains)
+    first = tables.matches.first_piece
+    places = dict(zip(tables.kinds, np.add.reduceat(fits.sum(axis=0), first[:-1]), strict=True))
+    lone = {kind.tiles[0].name: i for i, kind in enumerate(tables.kinds) if len(kind.tiles) == 1}
+    pivots = lone.keys() & puzzle.required_tiles
+    kinds = [lone[tile.name] for tile in puzzle.tiles if tile.name in pivots]
+    for kind in sorted(kinds, key=lambda kind: places[tables.kinds[kind]]):
         moves = np.argwhere(fits[:, first[kind] : first[kind + 1]])
         moves[:, 1] += first[kind]
-        tasks = _one_of_each_class([pieces.placements([m])[0] for m in moves.tolist()], pictures)
+        tasks = _one_of_each_class([tables.placements([m])[0] for m in moves.tolist()], appearances)
         if tasks is not None:
             yield tasks
     yield [Task()]
 
 
-def _one_of_each_class(places: list[Placement], pictures: Appearances) -> list[Task] | None:
+def _one_of_each_class(places: list[Placement], appearances: Appearances) -> list[Task] | None:
     """None if a turn leaves one of the places as it is."""
     seen: set[Appearance] = set()
     tasks = []
     for at in places:
-        if pictures.of([at]) not in seen:
-            turned = {pictures.of([pictures.turned(at, turn)]) for turn in pictures.turns}
-            if len(turned) < len(pictures.turns):
+        if appearances.of([at]) not in seen:
+            turned = {appearances.of([appearances.turned(at, turn)]) for turn in appearances.turns}
+            if len(turned) < len(appearances.turns):
                 return None
             seen |= turned
             tasks.append(Task((at,), len(turned)))
@@ -52,27 +53,27 @@ def _one_of_each_class(places: list[Placement], pictures: Appearances) -> list[T
 
 
 class ClassSizes:
-    """`len(Pictures.class_of(...))` for many layouts at once, where no join is forbidden."""
+    """`len(Appearances.class_of(...))` for many layouts at once, if only givens can bar a turn."""
 
-    def __init__(self, pieces: BacktrackTables, pictures: Appearances) -> None:
-        self._givens = len(pieces.given)
-        self._turns = pictures.turns
-        board = pieces.board
+    def __init__(self, tables: BacktrackTables, appearances: Appearances) -> None:
+        self._givens = len(tables.given)
+        self._turns = appearances.turns
+        board = tables.board
         self._upright = ints([upright // 90 for _, _, upright in board.slots])
         self._looks = ints(
             [
-                pictures.look[pieces.kinds[kind].tiles[0].name, (rotation + turn) % 360]
-                for kind, rotation in pieces.turned
+                appearances.look[tables.kinds[kind].tiles[0].name, (rotation + turn) % 360]
+                for kind, rotation in tables.turned
                 for turn in ROTATIONS * 2
             ],
             8,
         )
         """[piece, further quarter turns]"""
-        width, self._cells = pieces.puzzle.width, len(board.cells)
+        width, self._cells = tables.puzzle.width, len(board.cells)
         self._corners = {
             turn: ints([at.y * width + at.x for at in turned])
             for turn in self._turns
-            for turned in [[pictures.turned(Placement("", *slot), turn) for slot in board.slots]]
+            for turned in [[appearances.turned(Placement("", *slot), turn) for slot in board.slots]]
         }
         """[turn][slot]: the top-left cell of the turned slot."""
 

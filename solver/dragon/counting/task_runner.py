@@ -22,8 +22,8 @@ from tabletop.solver.dragon.search.squares.run import Plan, SquareSearch
 from tabletop.solver.runtime.arrays import Ints
 
 # A slice is about 20 ms of either search. Handling a layout in Python is worth `_LAYOUT_WORK`.
-WALK_SLICE = 40_000
-SWEEP_SLICE = 2_000_000
+BACKTRACK_SLICE = 40_000
+SQUARES_SLICE = 2_000_000
 _LAYOUT_WORK = 2_000
 _QUICK_LOOK = 4_000
 _OVERRUN = 20
@@ -43,15 +43,16 @@ class TaskRunner:
         slices: int = 5,
     ) -> None:
         self._must_end = must_end
-        self.pictures = Appearances(puzzle, must_end)
-        self.pieces = BacktrackTables(self.pictures.relaxed())
+        self.appearances = Appearances(puzzle, must_end)
+        relaxed = self.appearances.relaxed()
+        self.tables, self.is_relaxed = BacktrackTables(relaxed), relaxed is not puzzle
         self._listing, self._slices = listing, slices
         self._plans: OrderedDict[tuple[Move, ...], Plan | None] = OrderedDict()
         self._lock = Lock()
 
     def first_tasks(self) -> list[Task]:
         """Tasks that cover the count. In a long count, each corner tile is tried as the pivot."""
-        choices = first_tasks(self.pieces, self.pictures)
+        choices = first_tasks(self.tables, self.appearances)
         first = next(choices)
         if len(first) > 2 or not WORTH_COMPARING < self._cycles(first) < math.inf:
             return first
@@ -70,15 +71,17 @@ class TaskRunner:
         return TaskResult(rest=[task])
 
     def _run(self, task: Task) -> TaskResult:
-        moves = self.pieces.moves(task.placements)
+        moves = self.tables.moves(task.placements)
         if len(moves) == _pivots(task):
-            glance = BacktrackRun(self.pieces, moves)
+            glance = BacktrackRun(self.tables, moves)
             glance.advance(_QUICK_LOOK, keep=False)
             if glance.finished:
-                return self._walk(task, moves) if glance.found else TaskResult(work=glance.work)
+                return (
+                    self._backtrack(task, moves) if glance.found else TaskResult(work=glance.work)
+                )
         if planned := self.plan(task):
-            return self._sweep(task, *planned)
-        return self._walk(task, moves)
+            return self._search_squares(task, *planned)
+        return self._backtrack(task, moves)
 
     def plan(self, task: Task) -> tuple[Plan, list[Move]] | None:
         """A plan for the task, and the moves of the task that the plan must begin with.
@@ -86,7 +89,7 @@ class TaskRunner:
         Tasks share the plan of the one that they were split from. One from an older checkpoint may
         follow another order, and then gets its own.
         """
-        moves, pivots = self.pieces.moves(task.placements), _pivots(task)
+        moves, pivots = self.tables.moves(task.placements), _pivots(task)
         if not self._plan_from(tuple(moves[:pivots])):
             return None
         for length in range(pivots, len(moves) + 1):
@@ -101,7 +104,7 @@ class TaskRunner:
         with self._lock:
             known, plan = start in self._plans, self._plans.get(start)
         if not known:
-            plan = plan_for(self.pieces, start)
+            plan = plan_for(self.tables, start)
         with self._lock:
             self._plans[start] = plan
             self._plans.move_to_end(start)
@@ -109,14 +112,14 @@ class TaskRunner:
                 self._plans.popitem(last=False)
         return plan
 
-    def _walk(self, task: Task, moves: list[Move]) -> TaskResult:
+    def _backtrack(self, task: Task, moves: list[Move]) -> TaskResult:
         """Past its time, hand back the untried branches near the root, then ever deeper ones."""
-        tiles, singly = len(self.pieces.puzzle.tiles), self._one_by_one(task)
-        walk = BacktrackRun(self.pieces, moves, room=16 if singly else max(16, 50_000 // tiles))
+        tiles, singly = self.tables.puzzle.tiles_needed, self._one_by_one(task)
+        run = BacktrackRun(self.tables, moves, room=16 if singly else max(16, 50_000 // tiles))
         outcome, taken, cut, pending = TaskResult(), 0, 0, 0
-        while not walk.finished:
-            walk.advance(WALK_SLICE, keep=not taken or self._needs_paths(task), cut=cut)
-            paths = walk.take_stored()
+        while not run.finished:
+            run.advance(BACKTRACK_SLICE, keep=not taken or self._needs_paths(task), cut=cut)
+            paths = run.take_stored()
             lengths = np.where((ends := paths[:, :, 0] == NONE).any(axis=1), ends.argmax(axis=1), 0)
             for path, length in zip(paths[lengths > 0], lengths[lengths > 0], strict=True):
                 outcome.rest.append(self._task(path[:length], task))
@@ -125,59 +128,62 @@ class TaskRunner:
                 raise TooManyTasksError
             self._tally(task, paths[lengths == 0], outcome)
             taken += int((lengths == 0).sum())
-            late = max(0, (walk.work + singly * taken * _LAYOUT_WORK) // WALK_SLICE - self._slices)
+            late = max(
+                0, (run.work + singly * taken * _LAYOUT_WORK) // BACKTRACK_SLICE - self._slices
+            )
             cut = late + late * late // 64
             if self._must_end():
                 if tiles > _FEW_TILES:
-                    return TaskResult(rest=[task], work=walk.work)
+                    return TaskResult(rest=[task], work=run.work)
                 cut = tiles
-        return self._closed(task, outcome, walk.found - taken, walk.work)
+        return self._closed(task, outcome, run.found - taken, run.work)
 
-    def _sweep(self, task: Task, plan: Plan, moves: list[Move]) -> TaskResult:
-        """A sweep cannot hand back its rest, so a task that samples as large is split first."""
-        singly, allowed = self._one_by_one(task), self._slices * SWEEP_SLICE
+    def _search_squares(self, task: Task, plan: Plan, moves: list[Move]) -> TaskResult:
+        """This search cannot hand back its rest, so a task that samples as large is split first."""
+        singly, allowed = self._one_by_one(task), self._slices * SQUARES_SLICE
         if plan.sampled_work(moves) > allowed and len(moves) + 1 < len(plan.slots):
             return self._split(task, plan, moves)
-        room = max(16, self._slices * WALK_SLICE // _LAYOUT_WORK) if singly else 1024
-        sweep = SquareSearch(plan, moves, room)
+        room = max(16, self._slices * BACKTRACK_SLICE // _LAYOUT_WORK) if singly else 1024
+        search = SquareSearch(plan, moves, room)
         outcome, taken = TaskResult(), 0
-        while not sweep.finished:
-            sweep.advance(SWEEP_SLICE, keep=singly or not taken or self._needs_paths(task))
+        while not search.finished:
+            search.advance(SQUARES_SLICE, keep=singly or not taken or self._needs_paths(task))
             if self._must_end():
-                return TaskResult(rest=[task], work=sweep.work)
-            too_long = sweep.work > _OVERRUN * allowed or (singly and sweep.found >= room)
+                return TaskResult(rest=[task], work=search.work)
+            too_long = search.work > _OVERRUN * allowed or (singly and search.found >= room)
             if too_long and len(moves) + 1 < len(plan.slots):
                 return self._split(task, plan, moves)
-            paths = sweep.take_stored()
+            paths = search.take_stored()
             self._tally(task, paths, outcome)
             taken += len(paths)
-        return self._closed(task, outcome, sweep.found - taken, sweep.work)
+        return self._closed(task, outcome, search.found - taken, search.work)
 
     def _split(self, task: Task, plan: Plan, moves: list[Move]) -> TaskResult:
-        sweep = SquareSearch(plan, moves, room=len(self.pieces.turned) + 1, more=1)
-        while not sweep.finished:
-            sweep.advance(SWEEP_SLICE, keep=True)
-        rest = [self._task(path, task) for path in sweep.take_stored()]
-        return TaskResult(rest=rest, work=sweep.work)
+        search = SquareSearch(plan, moves, room=len(self.tables.turned) + 1, more=1)
+        while not search.finished:
+            search.advance(SQUARES_SLICE, keep=True)
+        rest = [self._task(path, task) for path in search.take_stored()]
+        return TaskResult(rest=rest, work=search.work)
 
     def _task(self, path: Ints, parent: Task) -> Task:
-        return Task(self.pieces.placements(path[len(self.pieces.given) :].tolist()), parent.weight)
+        return Task(self.tables.placements(path[len(self.tables.given) :].tolist()), parent.weight)
 
     def _one_by_one(self, task: Task) -> bool:
         """Whether each layout has to be named and refereed."""
-        puzzle = self.pictures.puzzle
-        unsure = puzzle is not self.pieces.puzzle or (puzzle.forbidden and self._sizes_vary(task))
-        return self._listing or bool(unsure)
+        puzzle = self.appearances.puzzle
+        turns_need_other_tiles = not puzzle.rotate and puzzle.tiles_needed < len(puzzle.tiles)
+        turns_may_be_illegal = self.appearances.has_named_tiles or turns_need_other_tiles
+        return self._listing or self.is_relaxed or (turns_may_be_illegal and self._sizes_vary(task))
 
     def _sizes_vary(self, task: Task) -> bool:
-        return task.weight == 1 and len(self.pictures.turns) > 1
+        return task.weight == 1 and len(self.appearances.turns) > 1
 
     def _needs_paths(self, task: Task) -> bool:
         return self._one_by_one(task) or self._sizes_vary(task)
 
     @cached_property
     def _class_sizes(self) -> ClassSizes:
-        return ClassSizes(self.pieces, self.pictures)
+        return ClassSizes(self.tables, self.appearances)
 
     def _tally(self, task: Task, paths: Ints, outcome: TaskResult) -> None:
         if not len(paths):
@@ -187,8 +193,8 @@ class TaskRunner:
                 self._tally_one(task, path, outcome)
             return
         if not outcome.tally.example:
-            layout = self.pieces.layout(paths[0].tolist())
-            outcome.tally.example = checked(self.pieces.puzzle, layout)
+            layout = self.tables.layout(paths[0].tolist())
+            outcome.tally.example = checked(self.appearances.puzzle, layout)
         if self._sizes_vary(task):
             for size, layouts in enumerate(np.bincount(self._class_sizes(paths))[1:].tolist(), 1):
                 outcome.tally.add(layouts, size)
@@ -196,9 +202,9 @@ class TaskRunner:
             outcome.tally.add(len(paths) * task.weight, task.weight)
 
     def _tally_one(self, task: Task, path: list[list[int]], outcome: TaskResult) -> None:
-        placements = self.pieces.placements(path)
-        members = self.pictures.class_of(placements)
-        if self.pictures.of(placements) in members:
+        placements = self.tables.placements(path)
+        members = self.appearances.class_of(placements)
+        if self.appearances.of(placements) in members:
             outcome.tally.add(task.weight, len(members))
             outcome.tally.example = next(iter(members.values()))
             if self._listing:

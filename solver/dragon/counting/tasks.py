@@ -1,13 +1,18 @@
-"""The books of a count: what has been counted, and the tasks that cover all the rest."""
+"""The state of a count: what has been counted, and the tasks that cover all the rest."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from fractions import Fraction
-from math import ceil
+from typing import Any
 
 from tabletop.puzzles.snap.components.tiles import Placement
 from tabletop.puzzles.snap.rules.puzzle import Layout
 
+Found = Callable[[Layout], object]
+
+CONVENTION = (
+    "Layouts that look the same count once: swapping identical tiles makes no new one."
+    " Turns of the whole board count as separate layouts, but as one distinct layout."
+)
 MOST_PENDING = 200_000
 """Placements in all open tasks. Only a count that could never finish passes it."""
 _PENDING_PER_SPLIT = 400
@@ -23,6 +28,9 @@ class Count:
     """The same, counting once those that differ only by turning the whole board."""
     example: Layout | None = field(default=None, compare=False, repr=False)
     """One of them, if this run met any."""
+
+    def to_json(self) -> dict[str, Any]:
+        return {"layouts": self.layouts, "distinct": self.distinct, "convention": CONVENTION}
 
 
 @dataclass(frozen=True)
@@ -45,8 +53,8 @@ class ClassCounts:
         self.by_class_size[class_size - 1] += layouts
 
     def count(self) -> Count:
-        classes = (Fraction(n, size) for size, n in enumerate(self.by_class_size, 1))
-        return Count(sum(self.by_class_size), sum(map(ceil, classes)), self.example)
+        classes = sum(-(-layouts // size) for size, layouts in enumerate(self.by_class_size, 1))
+        return Count(sum(self.by_class_size), classes, self.example)
 
     @property
     def has_whole_classes(self) -> bool:
@@ -85,7 +93,7 @@ class TaskQueue:
 
     @property
     def room_to_split(self) -> int:
-        """How many tasks may run at once. The open ones grow with that, so a large crew waits."""
+        """How many tasks may run at once. The open ones grow with that, so workers may wait."""
         return max(1, (MOST_PENDING - self._placements) // _PENDING_PER_SPLIT)
 
     def take(self) -> int | None:

@@ -32,22 +32,22 @@ class Workers:
 
 
 @contextmanager
-def thread_workers(counter: TaskRunner, shift: Budget) -> Iterator[Workers]:
-    """The counter must end when `shift` does, which is cancelled on leaving."""
+def thread_workers(runner: TaskRunner, phase: Budget) -> Iterator[Workers]:
+    """The runner must end when `phase` does, which is cancelled on leaving."""
     # One worker gets one task at a time, so that layouts are listed in the same order every run.
-    capacity = 2 * shift.workers - 1
-    with ThreadPoolExecutor(shift.workers, initializer=shift.clock.join) as pool:
+    capacity = 2 * phase.workers - 1
+    with ThreadPoolExecutor(phase.workers, initializer=phase.clock.join) as pool:
         try:
             yield Workers(
-                lambda task: pool.submit(counter.run, task), lambda: capacity, winds_up=True
+                lambda task: pool.submit(runner.run, task), lambda: capacity, winds_up=True
             )
         finally:
-            shift.cancel()
+            phase.cancel()
 
 
 def work_off(
-    ledger: TaskQueue,
-    crew: Workers,
+    queue: TaskQueue,
+    workers: Workers,
     budget: Budget,
     found: Callable[[Layout], object],
     save: Callable[[], None],
@@ -55,28 +55,27 @@ def work_off(
     """Run the open tasks until there are none or the budget is exhausted."""
     out: dict[Future[TaskResult | None], int] = {}
     next_save = time.monotonic() + _SECONDS_BETWEEN_SAVES
-    while ledger.open and (not budget.exhausted or (out and crew.winds_up)):
+    while queue.open and (not budget.exhausted or (out and workers.winds_up)):
         while (
             not budget.exhausted
-            and len(out) < min(crew.capacity(), ledger.room_to_split)
-            and (number := ledger.take())
+            and len(out) < min(workers.capacity(), queue.room_to_split)
+            and (number := queue.take())
         ):
-            out[crew.submit(ledger.open[number])] = number
+            out[workers.submit(queue.open[number])] = number
         for future in wait(out, _TICK_SECONDS, FIRST_COMPLETED).done:
             number, outcome = out.pop(future), future.result()
             if outcome is None:
-                ledger.put_back(number)
-            elif ledger.book(number, outcome):
+                queue.put_back(number)
+            elif queue.book(number, outcome):
                 budget.spend(outcome.work)
                 for layout in outcome.layouts:
                     found(layout)
-        if ledger.too_large:
+        if queue.too_large:
             raise TooManyTasksError
         if time.monotonic() >= next_save:
             save()
             next_save = time.monotonic() + _SECONDS_BETWEEN_SAVES
         if budget.report_due:
-            so_far = f"{ledger.tally.count().layouts:,} layouts so far"
-            budget.report(
-                f"{so_far}; {budget.work:,} placements tried, {len(ledger.open)} tasks open"
-            )
+            count, tasks = queue.tally.count(), f"{len(queue.open)} tasks open"
+            message = f"{count.layouts:,} layouts so far; {budget.work:,} placements tried, {tasks}"
+            budget.report(message, best=queue.tally.count)

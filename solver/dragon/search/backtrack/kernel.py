@@ -15,11 +15,11 @@ from tabletop.solver.dragon.search.backtrack.tables import HEAD, TAIL, MatchTabl
 from tabletop.solver.runtime.arrays import Floats, Ints, Words
 from tabletop.solver.runtime.jit import lean_helper, lean_kernel, lowest_bit, popcount
 
-# Columns of `State.frames`, one row for each tile laid.
+# Columns of `SearchState.frames`, one row for each tile laid.
 SLOT, PIECE, CELL, OPTION, TRAIL = range(5)
-# Entries of `State.counters`.
-DEPTH, WORK, FOUND, STORED, DEEPEST = range(5)
-# Columns of `State.dragons`, one row for each side of a laid tile.
+# Entries of `SearchState.counters`.
+DEPTH, WORK, FOUND, STORED, DEEPEST, OPTIONAL_ROOM = range(6)
+# Columns of `SearchState.dragons`, one row for each side of a laid tile.
 PARENT, OPEN, ENDS, ABSORBED = range(4)
 
 
@@ -81,7 +81,7 @@ class SamplingState(NamedTuple):
 
 @lean_kernel
 def search(
-    wiring: Wiring, rules: MatchTables, state: SearchState, work: int, cut: int, keep: bool
+    wiring: Wiring, matches: MatchTables, state: SearchState, work: int, cut: int, keep: bool
 ) -> None:
     """Go on for that much work, or until `stored` is full or the depth is `FINISHED`.
 
@@ -94,9 +94,9 @@ def search(
     while depth != FINISHED and left > 0 and counters[STORED] < len(state.stored):
         if _next_move(wiring, state, depth):
             left -= 1
-            if not _admit(wiring, rules, state, depth):
+            if not _admit(wiring, matches, state, depth):
                 continue
-            _lay(wiring, rules, state, depth)
+            _lay(wiring, matches, state, depth)
             depth += 1
             if depth > counters[DEEPEST]:
                 counters[DEEPEST] = depth
@@ -110,8 +110,8 @@ def search(
                 counters[STORED] += 1
         depth -= 1
         if depth != FINISHED:
-            _lift(wiring, rules, state, depth)
-            _retract(wiring, rules, state, depth)
+            _lift(wiring, matches, state, depth)
+            _retract(wiring, matches, state, depth)
     counters[DEPTH] = depth
     counters[WORK] += work - left
 
@@ -119,16 +119,16 @@ def search(
 @lean_kernel
 def sample(
     wiring: Wiring,
-    rules: MatchTables,
+    matches: MatchTables,
     state: SearchState,
-    dice: SamplingState,
+    sampling: SamplingState,
     work: int,
     tours: float,
 ) -> None:
     """Like `search`, but follow each move only by chance, and weight it by the inverse.
 
     The chance is its share of the totals so far, times `paths` and `tours`. It is fixed before the
-    dice fall, so on average the stored weights add up to the layouts, however poor the promises.
+    draw, so on average the stored weights add up to the layouts, however poor the promises.
     """
     counters, frames = state.counters, state.frames
     depth, tiles = counters[DEPTH], len(state.deepest)
@@ -136,61 +136,68 @@ def sample(
     while depth != FINISHED and left > 0 and counters[STORED] < len(state.stored):
         if _next_move(wiring, state, depth):
             left -= 1
-            if not _admit(wiring, rules, state, depth):
+            if not _admit(wiring, matches, state, depth):
                 continue
-            worth = dice.weight[depth] + (_promise(rules, state, dice, depth) if dice.guided else 0)
-            total = dice.totals[depth]
+            worth = sampling.weight[depth] + (
+                _promise(matches, state, sampling, depth) if sampling.guided else 0
+            )
+            total = sampling.totals[depth]
             total = max(total, worth) + math.log1p(math.exp(-abs(total - worth)))
-            dice.totals[depth] = total
-            chance = min(0.0, worth - total + tours + dice.paths[depth])
-            dice.random[0] = dice.random[0] * np.uint64(6364136223846793005) + ONE
-            if (dice.random[0] >> np.uint64(11)) * 2.0**-53 >= math.exp(chance):
-                _retract(wiring, rules, state, depth)
+            sampling.totals[depth] = total
+            chance = min(0.0, worth - total + tours + sampling.paths[depth])
+            sampling.random[0] = sampling.random[0] * np.uint64(6364136223846793005) + ONE
+            if (sampling.random[0] >> np.uint64(11)) * 2.0**-53 >= math.exp(chance):
+                _retract(wiring, matches, state, depth)
                 continue
-            _lay(wiring, rules, state, depth)
+            _lay(wiring, matches, state, depth)
             depth += 1
-            dice.weight[depth] = dice.weight[depth - 1] - chance
+            sampling.weight[depth] = sampling.weight[depth - 1] - chance
             if depth < tiles:
                 left -= _choose_cell(wiring, state, depth)
                 continue
             _copy_path(frames, depth, state.stored[counters[STORED]])
-            dice.stored[counters[STORED]] = dice.weight[depth]
+            sampling.stored[counters[STORED]] = sampling.weight[depth]
             counters[STORED] += 1
         depth -= 1
         if depth != FINISHED:
-            _lift(wiring, rules, state, depth)
-            _retract(wiring, rules, state, depth)
+            _lift(wiring, matches, state, depth)
+            _retract(wiring, matches, state, depth)
     counters[DEPTH] = depth
     counters[WORK] += work - left
 
 
 @lean_helper
-def _promise(rules: MatchTables, state: SearchState, dice: SamplingState, depth: int) -> float:
-    """About how many ways there would be to finish, if the unused labels were shuffled.
+def _promise(
+    matches: MatchTables, state: SearchState, sampling: SamplingState, depth: int
+) -> float:
+    """The log of the expected ways to finish, if the unused labels were shuffled over their tiles.
 
-    Spare edges go to the rim or pair up. The ways to split them are taken at their saddle point.
+    Each spare edge goes to the rim or pairs up. The sum over those splits is taken by the
+    saddle-point method; docs/internals.md derives it.
     """
-    piece, spare, shown = state.frames[depth, PIECE], state.spare, dice.shown[depth + 1]
-    kind, factorial = rules.kind[piece], dice.log_factorial
-    turns = rules.first_piece[kind + 1] - rules.first_piece[kind]
-    dice.promise[depth + 1] = dice.promise[depth] + math.log(state.copies[kind] / turns)
+    piece, spare, shown = state.frames[depth, PIECE], state.spare, sampling.shown[depth + 1]
+    kind, factorial = matches.kind[piece], sampling.log_factorial
+    turns = matches.first_piece[kind + 1] - matches.first_piece[kind]
+    sampling.promise[depth + 1] = sampling.promise[depth] + math.log(state.copies[kind] / turns)
     rim, spares, meetings = np.int64(state.rim_room[0]), 0, 1
     for label in range(len(spare)):
-        shown[label] = dice.shown[depth, label]
+        shown[label] = sampling.shown[depth, label]
         rim += state.excess[label]
         spares += spare[label]
-        meetings += spare[label] * spare[rules.mate[label]]
-    for side in range(rules.label.shape[1]):
-        shown[rules.label[piece, side]] -= 1
+        meetings += spare[label] * spare[matches.mate[label]]
+    for side in range(matches.label.shape[1]):
+        shown[matches.label[piece, side]] -= 1
     pairs, unused = (spares - rim) >> 1, len(state.deepest) - depth - 1
     pull = (rim + 0.5) * math.sqrt(meetings / (pairs + 0.5)) / (spares + 1)
-    promise = dice.promise[depth + 1] + factorial[unused] - factorial[unused * rules.label.shape[1]]
+    promise = (
+        sampling.promise[depth + 1] + factorial[unused] - factorial[unused * matches.label.shape[1]]
+    )
     promise += factorial[rim] + factorial[pairs] - rim * math.log(pull)
     for label in range(len(spare)):
         promise += factorial[shown[label]]
         edges = spare[label]
         if edges:
-            slope = pull - 2 * (edges - spare[rules.mate[label]]) / pull
+            slope = pull - 2 * (edges - spare[matches.mate[label]]) / pull
             saddle = (math.sqrt(slope * slope + 8 * edges) - slope) / 4
             promise += (pull * saddle - edges) / 2 + edges * math.log(edges / saddle)
             promise -= factorial[edges]
@@ -262,21 +269,21 @@ def _next_move(wiring: Wiring, state: SearchState, depth: int) -> bool:
 
 
 @lean_helper
-def _admit(wiring: Wiring, rules: MatchTables, state: SearchState, depth: int) -> bool:
+def _admit(wiring: Wiring, matches: MatchTables, state: SearchState, depth: int) -> bool:
     """Account for the labels and dragons of a move, unless they rule it out."""
-    fits = _spend_labels(wiring, rules, state, depth, 1)
-    if rules.whole_dragons:
-        fits &= _join_dragons(wiring, rules, state, depth)
+    fits = _spend_labels(wiring, matches, state, depth, 1)
+    if matches.whole_dragons:
+        fits &= _join_dragons(wiring, matches, state, depth)
     if not fits:
-        _retract(wiring, rules, state, depth)
+        _retract(wiring, matches, state, depth)
     return fits
 
 
 @lean_helper
-def _retract(wiring: Wiring, rules: MatchTables, state: SearchState, depth: int) -> None:
-    _spend_labels(wiring, rules, state, depth, -1)
-    if rules.whole_dragons:
-        for row in range(6 * depth, 6 * depth + rules.label.shape[1]):
+def _retract(wiring: Wiring, matches: MatchTables, state: SearchState, depth: int) -> None:
+    _spend_labels(wiring, matches, state, depth, -1)
+    if matches.whole_dragons:
+        for row in range(6 * depth, 6 * depth + matches.label.shape[1]):
             absorbed = state.dragons[row, ABSORBED]
             if absorbed != NONE:
                 state.dragons[absorbed, PARENT] = absorbed
@@ -284,32 +291,36 @@ def _retract(wiring: Wiring, rules: MatchTables, state: SearchState, depth: int)
 
 @lean_helper
 def _spend_labels(
-    wiring: Wiring, rules: MatchTables, state: SearchState, depth: int, amount: int
+    wiring: Wiring, matches: MatchTables, state: SearchState, depth: int, amount: int
 ) -> bool:
-    """Spend (1) or refund (-1) the labels of a move. False if that overdraws one."""
+    """Spend (1) or refund (-1) the labels of a move. False if that overdraws one.
+
+    It is False too if the move leaves fewer places than there are required tiles to lay.
+    """
     slot, piece = state.frames[depth, SLOT], state.frames[depth, PIECE]
     spare, excess, room = state.spare, state.excess, state.rim_room
-    signs = 0
-    for side in range(rules.label.shape[1]):
-        label, cell = rules.label[piece, side], wiring.beyond[slot, side]
-        mate = rules.mate[label]
+    state.counters[OPTIONAL_ROOM] -= amount * matches.optional[piece]
+    signs = state.counters[OPTIONAL_ROOM]
+    for side in range(matches.label.shape[1]):
+        label, cell = matches.label[piece, side], wiring.beyond[slot, side]
+        mate = matches.mate[label]
         if cell != NONE:
             opened = amount * (1 - state.filled[cell])
             spare[label] -= opened
             spare[mate] -= opened
             signs |= spare[label] | spare[mate]
-        elif rules.open_rim:
+        elif matches.open_rim:
             spare[label] -= amount
-            room[rules.heading[label]] -= amount
+            room[matches.heading[label]] -= amount
             gained, lost = (mate, label) if amount > 0 else (label, mate)
             if excess[lost]:
                 excess[lost] -= 1
-                room[rules.heading[lost]] += 1
+                room[matches.heading[lost]] += 1
             else:
                 excess[gained] += 1
-                room[rules.heading[gained]] -= 1
-            signs |= spare[label] | room[rules.heading[label]] | room[rules.heading[mate]]
-    return signs >= 0
+                room[matches.heading[gained]] -= 1
+            signs |= spare[label] | room[matches.heading[label]] | room[matches.heading[mate]]
+    return bool(signs >= 0)
 
 
 @lean_helper
@@ -320,18 +331,18 @@ def _root(dragons: Ints, row: int) -> int:
 
 
 @lean_helper
-def _join_dragons(wiring: Wiring, rules: MatchTables, state: SearchState, depth: int) -> bool:
+def _join_dragons(wiring: Wiring, matches: MatchTables, state: SearchState, depth: int) -> bool:
     """False if the move closes a bad dragon. Old roots go under new rows, so undoing is easy."""
     slot, piece = state.frames[depth, SLOT], state.frames[depth, PIECE]
-    dragons, base, sides = state.dragons, 6 * depth, rules.label.shape[1]
+    dragons, base, sides = state.dragons, 6 * depth, matches.label.shape[1]
     for side in range(sides):
         row = base + side
-        dragons[row, PARENT], dragons[row, ENDS] = row, rules.ends[piece, side]
+        dragons[row, PARENT], dragons[row, ENDS] = row, matches.ends[piece, side]
         dragons[row, OPEN], dragons[row, ABSORBED] = 0, NONE
     for side in range(sides):
-        if rules.segment[piece, side] == NONE:
+        if matches.segment[piece, side] == NONE:
             continue
-        own = _root(dragons, base + rules.segment[piece, side])
+        own = _root(dragons, base + matches.segment[piece, side])
         cell, seam = wiring.beyond[slot, side], wiring.seam[slot, side]
         if cell == NONE:
             dragons[own, ENDS] = WHOLE
@@ -348,30 +359,30 @@ def _join_dragons(wiring: Wiring, rules: MatchTables, state: SearchState, depth:
     whole = True
     for side in range(sides):
         row = base + side
-        if rules.segment[piece, side] == side and dragons[row, PARENT] == row:
+        if matches.segment[piece, side] == side and dragons[row, PARENT] == row:
             whole &= dragons[row, OPEN] > 0 or dragons[row, ENDS] == WHOLE
     return whole
 
 
 @lean_helper
-def _lay(wiring: Wiring, rules: MatchTables, state: SearchState, depth: int) -> None:
+def _lay(wiring: Wiring, matches: MatchTables, state: SearchState, depth: int) -> None:
     """Cover the slot, and narrow the domain of each free slot that meets it."""
     frames, frontier, domains, trail = state.frames, state.frontier, state.domains, state.trail
     slot, piece, top = frames[depth, SLOT], frames[depth, PIECE], frames[depth, TRAIL]
     words = len(state.unused)
-    _use_copy(rules, state, piece, 1)
+    _use_copy(matches, state, piece, 1)
     for word in range(frontier.shape[1]):
         frontier[depth + 1, word] = frontier[depth, word]
     for end in range(2):
         cell = wiring.cells[slot, end]
         state.filled[cell] = 1
         frontier[depth + 1, cell >> 6] &= ~(ONE << np.uint64(cell & 63))
-    for side in range(rules.label.shape[1]):
+    for side in range(matches.label.shape[1]):
         cell = wiring.beyond[slot, side]
         if cell == NONE or state.filled[cell]:
             continue
         frontier[depth + 1, cell >> 6] |= ONE << np.uint64(cell & 63)
-        wanted = rules.mate[rules.label[piece, side]]
+        wanted = matches.mate[matches.label[piece, side]]
         for index in range(wiring.facing.shape[2]):
             contact = wiring.facing[slot, side, index]
             if contact == NONE:
@@ -379,31 +390,31 @@ def _lay(wiring: Wiring, rules: MatchTables, state: SearchState, depth: int) -> 
             other, other_side = contact >> 3, contact & 7
             for word in range(words):
                 trail[top, word] = domains[other, word]
-                domains[other, word] &= rules.shows[other_side, wanted, word]
+                domains[other, word] &= matches.shows[other_side, wanted, word]
             trail[top, words] = other
             top += 1
-            for row in range(rules.first_ban[piece], rules.first_ban[piece + 1]):
-                if rules.ban[row, 0] == side and rules.ban[row, 1] == other_side:
-                    banned = rules.ban[row, 2]
+            for row in range(matches.first_ban[piece], matches.first_ban[piece + 1]):
+                if matches.ban[row, 0] == side and matches.ban[row, 1] == other_side:
+                    banned = matches.ban[row, 2]
                     domains[other, banned >> 6] &= ~(ONE << np.uint64(banned & 63))
     frames[depth + 1, TRAIL] = top
 
 
 @lean_helper
-def _lift(wiring: Wiring, rules: MatchTables, state: SearchState, depth: int) -> None:
+def _lift(wiring: Wiring, matches: MatchTables, state: SearchState, depth: int) -> None:
     frames, words = state.frames, len(state.unused)
     for row in range(frames[depth + 1, TRAIL] - 1, frames[depth, TRAIL] - 1, -1):
         for word in range(words):
             state.domains[state.trail[row, words], word] = state.trail[row, word]
     for end in range(2):
         state.filled[wiring.cells[frames[depth, SLOT], end]] = 0
-    _use_copy(rules, state, frames[depth, PIECE], -1)
+    _use_copy(matches, state, frames[depth, PIECE], -1)
 
 
 @lean_helper
-def _use_copy(rules: MatchTables, state: SearchState, piece: int, amount: int) -> None:
-    kind = rules.kind[piece]
+def _use_copy(matches: MatchTables, state: SearchState, piece: int, amount: int) -> None:
+    kind = matches.kind[piece]
     state.copies[kind] -= amount
     if state.copies[kind] == (amount < 0):
-        for other in range(rules.first_piece[kind], rules.first_piece[kind + 1]):
+        for other in range(matches.first_piece[kind], matches.first_piece[kind + 1]):
             state.unused[other >> 6] ^= ONE << np.uint64(other & 63)

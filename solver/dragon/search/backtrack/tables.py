@@ -14,12 +14,14 @@ import numpy as np
 from tabletop.puzzles.snap.components.tiles import ROTATIONS, Placement, Tile, faces_at
 from tabletop.puzzles.snap.rules.puzzle import Layout, Puzzle
 from tabletop.solver.dragon.analysis.kinds import Kind, kinds_of
+from tabletop.solver.dragon.analysis.private_labels import inner_labels, with_private_labels
 from tabletop.solver.dragon.search.backtrack.board import NONE, board_of, ints
-from tabletop.solver.runtime.arrays import Ints, Words
+from tabletop.solver.runtime.arrays import Flags, Ints, Words
 
 Move = tuple[int, int]
 
 HEAD, TAIL = 1, 2
+_ENDLESS_RIM = 1 << 30
 
 
 class MatchTables(NamedTuple):
@@ -45,6 +47,8 @@ class MatchTables(NamedTuple):
     """[piece, side]: the first side of its segment, or `NONE`."""
     ends: Ints
     """[piece, side]: the `HEAD` and `TAIL` bits of its segment."""
+    optional: Ints
+    """[piece]: 1 if a layout may leave its tile out."""
     open_rim: bool
     whole_dragons: bool
 
@@ -53,7 +57,7 @@ class BacktrackTables:
     """The tables of one puzzle, and the way between moves and placements."""
 
     def __init__(self, puzzle: Puzzle, seed: int = 0) -> None:
-        self.puzzle = puzzle
+        self.puzzle = puzzle = with_private_labels(puzzle)
         self.board = board_of(puzzle.width, puzzle.height, puzzle.sides, puzzle.rotate)
         self._step = 90 if puzzle.sides == 4 else 180
         free = kinds_of(puzzle)
@@ -68,15 +72,20 @@ class BacktrackTables:
             if rotation % self._step == 0
         ]
         """[piece]: its kind, and the rotation of the kind's first tile in a slot that lies."""
+        self._pieces_of: list[list[int]] = [[] for _ in self.kinds]
+        for piece, (index, _) in enumerate(self.turned):
+            self._pieces_of[index].append(piece)
         self._member = {
             tile.name: (index, offset)
             for index, kind in enumerate(self.kinds)
             for tile, offset in zip(kind.tiles, kind.offsets, strict=True)
         }
         self._labels: dict[tuple[str, int], int] = {}
-        self.rules = self._rules()
+        self.matches = self._matches()
         self.copies = ints([len(kind.tiles) for kind in self.kinds])
         self.spare, self.excess, self.rim_room = self._label_counts()
+        self.optional_room = puzzle.tiles_needed - len(puzzle.required_tiles)
+        """How many tiles a layout has beside the required ones."""
         self.domains = self._domains()
         self.given = self.moves(puzzle.given)
 
@@ -87,10 +96,10 @@ class BacktrackTables:
             kind, offset = self._member[placement.tile]
             upright = placement.rotation % self._step
             slot = self.board.slot_at.get((placement.x, placement.y, upright), NONE)
-            first, past = self.rules.first_piece[kind : kind + 2].tolist()
+            pieces = self._pieces_of[kind]
             steps = (placement.rotation - offset) % 360 // self._step
             allowed = self.puzzle.rotate or placement.rotation == 0
-            moves.append((slot if allowed else NONE, first + steps % (past - first)))
+            moves.append((slot if allowed else NONE, pieces[steps % len(pieces)]))
         return moves
 
     def placements(self, moves: Iterable[Sequence[int]]) -> tuple[Placement, ...]:
@@ -107,7 +116,12 @@ class BacktrackTables:
         placements = sorted(self.placements(moves), key=lambda laid: (laid.y, laid.x))
         return Layout(self.puzzle.width, self.puzzle.height, tuple(placements))
 
-    def _rules(self) -> MatchTables:
+    def fits(self, domains: Words) -> Flags:
+        """[slot, piece]: rows of bits, unpacked."""
+        octets = domains.astype("<u8").view(np.uint8)
+        return np.unpackbits(octets, axis=1, count=len(self.turned), bitorder="little") > 0
+
+    def _matches(self) -> MatchTables:
         sides = self.puzzle.sides
         tiles = [kind.tiles[0] for kind in self.kinds]
         kind = ints([index for index, _ in self.turned])
@@ -131,7 +145,7 @@ class BacktrackTables:
                 _segments(tiles[k], turn) for k, turn in zip(kind, shift.tolist(), strict=True)
             ]
         first_piece = ints(np.searchsorted(kind, np.arange(len(tiles) + 1)))
-        bans = self._bans(first_piece, shift)
+        bans = self._bans()
         return MatchTables(
             kind,
             first_piece,
@@ -143,6 +157,7 @@ class BacktrackTables:
             bans[:, 1:].copy(),
             segments[:, :, 0].copy(),
             segments[:, :, 1].copy(),
+            ints([tile.name not in self.puzzle.required_tiles for tile in tiles])[kind],
             self.puzzle.border is None,
             self.puzzle.whole_dragons,
         )
@@ -170,52 +185,60 @@ class BacktrackTables:
             mate[mate[label]] = label
         return ints([mate[label] for label in range(len(mate))])
 
-    def _bans(self, first_piece: Ints, shift: Ints) -> Ints:
-        def sides_of(name: str, connection: int) -> list[tuple[int, int]]:
-            kind, _ = self._member[name]
-            pieces = range(first_piece[kind], first_piece[kind + 1])
-            return [(piece, (connection + shift[piece]) % self.puzzle.sides) for piece in pieces]
+    def _sides_of(self, name: str, connection: int) -> list[tuple[int, int]]:
+        """Each piece of a tile that is a kind of its own, and where it has that connection."""
+        pieces, sides = self._pieces_of[self._member[name][0]], self.puzzle.sides
+        return [(p, (connection + self.turned[p][1] * sides // 360) % sides) for p in pieces]
 
+    def _bans(self) -> Ints:
         rows = {
             (piece, side, other_side, other)
             for join in self.puzzle.forbidden
             for one, two in ((join.first, join.second), (join.second, join.first))
-            for piece, side in sides_of(*one)
-            for other, other_side in sides_of(*two)
+            for piece, side in self._sides_of(*one)
+            for other, other_side in self._sides_of(*two)
         }
         return ints(sorted(rows), 4)
 
     def _label_counts(self) -> tuple[Ints, Ints, Ints]:
         """Each label's edges; those of them with no partner; and the rim that is left for more."""
-        rules, puzzle = self.rules, self.puzzle
-        spare = np.zeros(len(rules.mate), np.int32)
-        np.add.at(spare, rules.label[rules.first_piece[:-1]], self.copies[:, None])
+        matches, puzzle = self.matches, self.puzzle
+        spare = np.zeros(len(matches.mate), np.int32)
+        np.add.at(spare, matches.label[matches.first_piece[:-1]], self.copies[:, None])
         stretches = [puzzle.width, puzzle.height] * 2
         room = ints([sum(stretches)] if puzzle.rotate else stretches)
         if puzzle.border is not None:
             for heading, length in enumerate(room):
                 spare[self._labels[puzzle.border, heading]] -= length
             room[:] = 0
-        own_mate = rules.mate == np.arange(len(spare))
-        excess = ints(np.where(own_mate, spare % 2, np.maximum(spare - spare[rules.mate], 0)))
-        np.subtract.at(room, rules.heading, excess)
+        if puzzle.tiles_needed < len(puzzle.tiles):
+            # An edge with no partner may be on a tile that is left out, so the rim sets no limit.
+            room[:] = _ENDLESS_RIM
+        own_mate = matches.mate == np.arange(len(spare))
+        excess = ints(np.where(own_mate, spare % 2, np.maximum(spare - spare[matches.mate], 0)))
+        np.subtract.at(room, matches.heading, excess)
         return spare, excess, room
 
     def _domains(self) -> Words:
         """[slot, word]: the pieces that each slot of the empty board can take."""
-        rules, border = self.rules, self.puzzle.border
+        matches, border = self.matches, self.puzzle.border
         on_rim = self.board.wiring.beyond == NONE
-        joinable = np.minimum(self.spare, self.spare[rules.mate]) > 0
-        domains = np.full((len(on_rim), rules.shows.shape[2]), ~np.uint64(0))
+        joinable = np.minimum(self.spare, self.spare[matches.mate]) > 0
+        inside = inner_labels(self.puzzle)
+        may_lie_on_rim = np.array([text not in inside for text, _ in self._labels])
+        domains = np.full((len(on_rim), matches.shows.shape[2]), ~np.uint64(0))
         for side, heading in enumerate(self._headings()):
-            inner = np.bitwise_or.reduce(rules.shows[side, joinable], axis=0)
+            inner = np.bitwise_or.reduce(matches.shows[side, joinable], axis=0)
             outer = (
-                np.bitwise_or.reduce(rules.shows[side], axis=0)
+                np.bitwise_or.reduce(matches.shows[side, may_lie_on_rim], axis=0)
                 if border is None
-                else rules.shows[side, self._labels[border, heading]]
+                else matches.shows[side, self._labels[border, heading]]
             )
             domains &= np.where(on_rim[:, side, None], outer, inner)
-        if self.spare.min() < 0 or self.rim_room.min() < 0:
+        for name, connection in self.puzzle.rim:
+            for piece, side in self._sides_of(name, connection):
+                domains[~on_rim[:, side], piece >> 6] &= ~np.uint64(1 << (piece & 63))
+        if min(self.spare.min(), self.rim_room.min(), self.optional_room) < 0:
             domains[:] = 0
         return domains
 

@@ -25,18 +25,18 @@ _ROOM = 64
 class TreeSampler:
     """All numbers are logarithms. Tours that are not `guided` measure the tree, not the layouts."""
 
-    def __init__(self, pieces: BacktrackTables, seed: str, *, guided: bool) -> None:
-        self._walk = BacktrackRun(pieces, room=_ROOM)
+    def __init__(self, tables: BacktrackTables, seed: str, *, guided: bool) -> None:
+        self._run = BacktrackRun(tables, room=_ROOM)
         self.tours = 0
-        rules, tiles = pieces.rules, len(pieces.puzzle.tiles)
-        shown = np.zeros((tiles + 1, len(rules.mate)), np.int32)
-        np.add.at(shown[0], rules.label[rules.first_piece[:-1]], pieces.copies[:, None])
-        factorial = np.cumsum(np.log(np.arange(6 * tiles + 1).clip(1)))
+        matches, tiles = tables.matches, tables.puzzle.tiles_needed
+        shown = np.zeros((tiles + 1, len(matches.mate)), np.int32)
+        np.add.at(shown[0], matches.label[matches.first_piece[:-1]], tables.copies[:, None])
+        factorial = np.cumsum(np.log(np.arange(6 * len(tables.puzzle.tiles) + 1).clip(1)))
         promise = np.zeros(tiles + 1)
-        promise[0] = pieces.copies @ np.log(np.diff(rules.first_piece))
-        promise[0] -= factorial[pieces.copies].sum()
+        promise[0] = tables.copies @ np.log(np.diff(matches.first_piece))
+        promise[0] -= factorial[tables.copies].sum()
         early = np.maximum(tiles - _ENDING - np.arange(tiles), 0)
-        self._dice = kernel.SamplingState(
+        self._sampling = kernel.SamplingState(
             random=np.array([Random(seed).getrandbits(64)], np.uint64),
             weight=np.zeros(tiles + 1),
             promise=promise,
@@ -53,24 +53,24 @@ class TreeSampler:
     @property
     def work(self) -> int:
         """A tour with no move at all counts too, so that a cap on work ends the touring."""
-        return self._walk.work + self.tours
+        return self._run.work + self.tours
 
     @property
     def mean_totals(self) -> Floats:
         """[depth]: the moves there, each weighted by its promise if the tours are guided."""
-        return self._dice.totals - math.log(max(self.tours, 1))
+        return self._sampling.totals - math.log(max(self.tours, 1))
 
     def tour(self, must_end: Callable[[], bool], is_legal: Callable[[Ints], bool]) -> float | None:
         """The weight of the legal layouts that one more tour meets; None if it had to end."""
-        pieces, state = self._walk.pieces, self._walk.state
+        tables, state = self._run.tables, self._run.state
         state.counters[kernel.DEPTH] = 0
         state.frames[0, kernel.OPTION], state.frames[0, kernel.PIECE] = 0, NONE
         tours, total = math.log(self.tours + 1), -math.inf
-        while not self._walk.finished:
+        while not self._run.finished:
             if must_end():
                 return None
-            kernel.sample(pieces.board.wiring, pieces.rules, state, self._dice, _SLICE, tours)
-            for path, weight in zip(self._walk.take_stored(), self._dice.stored, strict=False):
+            kernel.sample(tables.board.wiring, tables.matches, state, self._sampling, _SLICE, tours)
+            for path, weight in zip(self._run.take_stored(), self._sampling.stored, strict=False):
                 if is_legal(path):
                     total = float(np.logaddexp(total, weight))
         self.tours += 1

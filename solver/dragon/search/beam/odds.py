@@ -33,17 +33,21 @@ class Odds:
     """At the start."""
     costs: Ints
     """By role and label, how a connection lowers each counter."""
+    piece_costs: Ints
+    """By counter and piece, how laying it lowers that besides."""
 
 
-def label_odds(pieces: BeamTables, rim: int, slots: int) -> Odds | None:
+def label_odds(tables: BeamTables, rim: int, slots: int) -> Odds | None:
     """The terms for a board with so many rim edges; None if the counts already rule it out."""
-    mates, labels = pieces.mates, len(pieces.mates)
-    counts = np.bincount(pieces.labels[::2].ravel(), minlength=labels)
+    mates, labels = tables.mates, len(tables.mates)
+    counts = np.bincount(tables.labels[::2].ravel(), minlength=labels)
     promised = np.zeros(labels, np.int64)
-    if pieces.border is not None:
-        promised[pieces.border] = rim
-    spare, free_rim = counts - promised, rim - promised.sum()
+    if tables.border is not None:
+        promised[tables.border] = rim
+    spare, free_rim = counts - promised, rim - promised.sum() + 6 * tables.left_out
     if spare.min() < 0 or np.abs(spare - spare[mates]).max() > free_rim:
+        return None
+    if tables.optional.sum() < 2 * tables.left_out:
         return None
     weight = math.log(_RIM_WEIGHT) if free_rim else HOPELESS
     plain = mates == np.arange(labels)
@@ -57,7 +61,7 @@ def label_odds(pieces: BeamTables, rim: int, slots: int) -> Odds | None:
     own[:, -1] = 0.0
     own += _log_factorials(rows)[:, None]
     counters = (counts * pitch + np.where(plain, promised, pitch - 1)).tolist()
-    lay = np.eye(labels, 2 * labels + 2, dtype=np.int64) * pitch
+    lay = np.eye(labels, 2 * labels + 4, dtype=np.int64) * pitch
     promise = -np.eye(*lay.shape, dtype=np.int64) * plain[:, None]
 
     # A pair's counter has a row for the knob's m, and a column for the socket's less that.
@@ -71,14 +75,26 @@ def label_odds(pieces: BeamTables, rim: int, slots: int) -> Odds | None:
         row, column = _MARGIN + spare[label], skew + spare[mate] - spare[label]
         counters.append(own.size + row * pairs.shape[1] + column)
 
+    # Only so many tiles may be laid beside the required ones.
+    room = np.array([HOPELESS] + [0] * (tables.optional.sum() // 2 - tables.left_out + 1))
+    piece_costs = np.zeros((lay.shape[1], len(tables.optional)), np.int32)
+    if tables.left_out:
+        piece_costs[len(counters)] = tables.optional
+        counters.append(own.size + pairs.size + len(room) - 1)
+
     # The kernel takes counters two at a time. An extra one stays at ln 0! + ln g(0), which is 0.
     counters += [0] * (len(counters) % 2)
     costs = np.empty((3, *lay.shape), np.int32)
     costs[MATCHES] = lay - promise
     costs[OPENS] = lay + promise + spend + spend[mates]
-    costs[RIM] = lay + spend if free_rim else costs[MATCHES]
-    table = np.concatenate((own.ravel(), pairs.ravel())).astype(np.float32)
-    return Odds(table, np.array(counters, np.int32), costs[..., : len(counters)])
+    costs[RIM] = lay + spend if tables.border is None else costs[MATCHES]
+    table = np.concatenate((own.ravel(), pairs.ravel(), room)).astype(np.float32)
+    return Odds(
+        table,
+        np.array(counters, np.int32),
+        costs[..., : len(counters)],
+        piece_costs[: len(counters)],
+    )
 
 
 def shape_odds(tilings: Floats, ahead: Ints, *, bordered: bool) -> Floats:

@@ -38,7 +38,7 @@ _SAMPLE = 1000
 class Terrain:
     """What passes over one graph of shapes have in common."""
 
-    pieces: BeamTables
+    tables: BeamTables
     shapes: Shapes
     odds: Odds
     shape_scores: Floats
@@ -48,18 +48,19 @@ class Terrain:
     """Each move's pattern of roles."""
 
     @classmethod
-    def of(cls, pieces: BeamTables, shapes: Shapes) -> "Terrain | None":
-        odds = label_odds(pieces, int(shapes.ahead[0, RIM]), shapes.carries.shape[1])
+    def of(cls, tables: BeamTables, shapes: Shapes) -> "Terrain | None":
+        odds = label_odds(tables, int(shapes.ahead[0, RIM]), shapes.carries.shape[1])
         if odds is None:
             return None
         roles = shapes.moves[:, ROLES : ROLES + 6]
         _, firsts, cost_of = np.unique(
             roles @ 3 ** np.arange(6), return_index=True, return_inverse=True
         )
-        costs = sum(odds.costs[roles[firsts, side]][:, pieces.labels[:, side]] for side in range(6))
-        scores = shape_odds(shapes.tilings, shapes.ahead, bordered=pieces.border is not None)
+        costs = sum(odds.costs[roles[firsts, side]][:, tables.labels[:, side]] for side in range(6))
+        costs = costs + odds.piece_costs.T
+        scores = shape_odds(shapes.tilings, shapes.ahead, bordered=tables.border is not None)
         return cls(
-            pieces, shapes, odds, scores, np.ascontiguousarray(np.swapaxes(costs, 1, 2)), cost_of
+            tables, shapes, odds, scores, np.ascontiguousarray(np.swapaxes(costs, 1, 2)), cost_of
         )
 
     @property
@@ -67,8 +68,8 @@ class Terrain:
         return int(self.shapes.carries.shape[1])
 
     def bytes_needed(self, widths: list[int]) -> int:
-        """The memory of a sweep with these widths."""
-        state = 8 * len(self.pieces.on_offer) + 4 * self.slots + 4 * len(self.odds.counters) + 8
+        """The memory of a pass with these widths."""
+        state = 8 * len(self.tables.on_offer) + 4 * self.slots + 4 * len(self.odds.counters) + 8
         return max(widths) * (2 * state + 14 * _CHILDREN_PER_STATE + 20) + 10 * sum(widths)
 
 
@@ -77,11 +78,11 @@ class BeamPass:
 
     def __init__(self, terrain: Terrain, widths: list[int], steering: Steering) -> None:
         self._terrain, self._widths, self._fades = terrain, widths, steering.fades
-        pieces, width = terrain.pieces, max(widths)
+        tables, width = terrain.tables, max(widths)
         self._gains = np.repeat([steering.lasting, steering.fading], 2, axis=1).astype(np.float32)
-        self._gains[0] += pieces.choices
+        self._gains[0] += tables.choices
         self._states, self._spare = _states(terrain, width), _states(terrain, width)
-        self._states.offers[:, 0] = pieces.on_offer
+        self._states.offers[:, 0] = tables.on_offer
         self._states.counters[:, 0] = terrain.odds.counters
         self._spans = np.zeros((len(terrain.shape_scores), 2), np.int64)
         self._spans[0, 1] = 1
@@ -96,13 +97,13 @@ class BeamPass:
         """The number of states at each level that was reached."""
 
     def step(self) -> int:
-        """Go one level deeper. Gives the number of states there; with none, the sweep is over."""
+        """Go one level deeper. Gives the number of states there; with none, the pass is over."""
         terrain, level = self._terrain, len(self.sizes)
-        pieces, shapes = terrain.pieces, terrain.shapes
+        tables, shapes = terrain.tables, terrain.shapes
         first, last = shapes.first_move[level : level + 2]
         old, new, children = self._states, self._spare, self._children
         count = expand(
-            shapes.moves, first, last, self._spans, old, pieces.allowed_at(level), pieces.fits,
+            shapes.moves, first, last, self._spans, old, tables.allowed_at(level), tables.fits,
             terrain.costs, terrain.cost_of, terrain.odds.table, terrain.shape_scores,
             self._gains, self._fades[level], self._widths[level], children, self._scratch,
         )  # fmt: skip
@@ -110,12 +111,12 @@ class BeamPass:
             return 0
         build(
             shapes.moves, shapes.carries, children, count, self._spans, old, new,
-            pieces.toggles, pieces.codes, terrain.costs, terrain.cost_of, self._gains,
+            tables.toggles, tables.codes, terrain.costs, terrain.cost_of, self._gains,
         )  # fmt: skip
         survivor = 0
-        if pieces.segments.size:
+        if tables.segments.size:
             follow_dragons(
-                shapes.moves, shapes.carries, shapes.open_edges, pieces.segments,
+                shapes.moves, shapes.carries, shapes.open_edges, tables.segments,
                 level, children, count, old, new, self._block,
             )  # fmt: skip
             survivor = int(new.sums[0, :count].argmax())
@@ -138,7 +139,7 @@ class BeamPass:
         for _, parents, pieces in reversed(self._history):
             laid.append(pieces[states] // 2)
             states = parents[states]
-        tiles = len(self._terrain.pieces.tiles)
+        tiles = len(self._terrain.tables.tiles)
         return 1 - np.bincount(np.concatenate(laid), minlength=tiles) / len(states)
 
     def placements(self, board_width: int) -> tuple[Placement, ...]:
@@ -148,7 +149,7 @@ class BeamPass:
             move = self._terrain.shapes.moves[moves[state]]
             x, y = cell_position(int(move[CELL]), board_width)
             placements.append(
-                self._terrain.pieces.placement(int(laid[state]), x, y, int(move[UPRIGHT]))
+                self._terrain.tables.placement(int(laid[state]), x, y, int(move[UPRIGHT]))
             )
             state = parents[state]
         return tuple(reversed(placements))
@@ -158,9 +159,9 @@ def _states(terrain: Terrain, width: int) -> States:
     # Rows a power of two apart would compete for the same cache lines.
     width = (width | 255) + 41
     return States(
-        np.zeros((len(terrain.pieces.on_offer), width), np.uint64),
+        np.zeros((len(terrain.tables.on_offer), width), np.uint64),
         np.zeros((terrain.slots, width), np.uint16),
-        np.zeros((terrain.slots if terrain.pieces.segments.size else 0, width), np.uint16),
+        np.zeros((terrain.slots if terrain.tables.segments.size else 0, width), np.uint16),
         np.zeros((len(terrain.odds.counters), width), np.int32),
         np.zeros((2, width), np.float32),
     )

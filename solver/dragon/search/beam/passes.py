@@ -33,46 +33,46 @@ class Beam:
         self._puzzle, self._mirrored, self._memory = puzzle, (seed + lane) % 2, memory
         self._random = np.random.default_rng([seed % 2**64, lane])
         self._terrains: dict[tuple[int, int], Terrain | None] = {}
-        self._sweep: BeamPass | None = None
+        self._pass: BeamPass | None = None
         self._fullest: tuple[Placement, ...] = ()
 
     def fullest(self) -> Layout:
         """The fullest layout so far."""
-        if self._sweep and len(self._sweep.sizes) > len(self._fullest):
-            self._fullest = self._sweep.placements(self._puzzle.width)
+        if self._pass and len(self._pass.sizes) > len(self._fullest):
+            self._fullest = self._pass.placements(self._puzzle.width)
         return Layout(self._puzzle.width, self._puzzle.height, self._fullest)
 
     def steps(self) -> Iterator[int]:
         """Search a level at a time, giving the work done. Ends when solved, or out of ideas."""
-        pieces = encode_pieces(self._puzzle)
-        if pieces is None:
+        tables = encode_pieces(self._puzzle)
+        if tables is None:
             return
-        tiles = len(pieces.tiles)
-        chances = first_guess(tiles)
+        tiles = self._puzzle.tiles_needed
+        chances = first_guess(len(tables.tiles))
         width, least_graph, number = float(_FIRST_WIDTH), 0, 0
         while least_graph < len(_GRAPHS):
             graph = max(least_graph, sum(width >= start for start, _, _ in _GRAPHS) - 1)
-            terrain = self._terrain(pieces, graph, (number + self._mirrored) % 2)
+            terrain = self._terrain(tables, graph, (number + self._mirrored) % 2)
             if terrain is None:
                 return
             while terrain.bytes_needed(_widths(width, tiles)) > self._memory and width > 2:
                 width /= _GROWTH
             widths = _widths(width, tiles)
-            shifts = self._random.normal(0, max(_NOISE, _FIRST_WIDTH / width), tiles)
-            sweep = self._sweep = BeamPass(terrain, widths, steer(pieces, chances, shifts))
-            while len(sweep.sizes) < tiles and (count := sweep.step()):
-                if len(sweep.sizes) == tiles - LAST_TILES:
-                    chances = sweep.chances_unlaid()
+            shifts = self._random.normal(0, max(_NOISE, _FIRST_WIDTH / width), len(tables.tiles))
+            one_pass = self._pass = BeamPass(terrain, widths, steer(tables, chances, shifts))
+            while len(one_pass.sizes) < tiles and (count := one_pass.step()):
+                if len(one_pass.sizes) == tiles - LAST_TILES:
+                    chances = one_pass.chances_unlaid()
                 yield count
             if len(self.fullest().placements) == tiles:
                 return
-            if all(size < room for size, room in zip(sweep.sizes, widths, strict=False)):
+            if all(size < room for size, room in zip(one_pass.sizes, widths, strict=False)):
                 least_graph = graph + 1  # Nothing was cut, so a wider pass would find no more.
             width, number = width * _GROWTH, number + 1
-            self._sweep = None
-            del sweep
+            self._pass = None
+            del one_pass
 
-    def _terrain(self, pieces: BeamTables, graph: int, mirrored: int) -> Terrain | None:
+    def _terrain(self, tables: BeamTables, graph: int, mirrored: int) -> Terrain | None:
         if (graph, mirrored) not in self._terrains:
             puzzle, (_, slack, most) = self._puzzle, _GRAPHS[graph]
             order = _fill_order(puzzle.width, puzzle.height)
@@ -81,9 +81,9 @@ class Beam:
                 [(given.x, given.y, given.rotation % 180 > 0) for given in puzzle.given],
                 turning=puzzle.rotate,
                 slack=slack,
-                most=min(most, _MOST_SHAPES // len(puzzle.tiles)),
+                most=min(most, _MOST_SHAPES // puzzle.tiles_needed),
             )
-            self._terrains[graph, mirrored] = shapes and Terrain.of(pieces, shapes)
+            self._terrains[graph, mirrored] = shapes and Terrain.of(tables, shapes)
         return self._terrains[graph, mirrored]
 
 

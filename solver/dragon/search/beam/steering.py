@@ -31,27 +31,27 @@ def first_guess(tiles: int) -> Floats:
     return np.full(tiles, min(1, LAST_TILES / tiles))
 
 
-def steer(pieces: BeamTables, chances: Floats, noise: Floats) -> Steering:
+def steer(tables: BeamTables, chances: Floats, noise: Floats) -> Steering:
     """The bonuses for tiles with these chances to be left. `noise` shifts each tile's bonus."""
-    labels, tiles = pieces.labels[::2], len(chances)
+    labels, tiles = tables.labels[::2], len(chances)
     chances = (1 - _DOUBT) * chances + _DOUBT * first_guess(tiles)
-    left = np.bincount(labels.ravel(), np.repeat(chances, 6), len(pieces.mates))
+    left = np.bincount(labels.ravel(), np.repeat(chances, 6), len(tables.mates))
     fading = noise - np.log(2 + left)[labels].sum(axis=1)
     # Counting labels supposes that a tile could join itself, which flatters one that repeats them.
-    repeats = (labels[:, :, None] == pieces.mates[labels][:, None, :]).sum(axis=(1, 2)) / 2
-    lasting = _PER_REPEAT * repeats - _PER_LONG_SIDE * _long_side_luck(pieces, chances, left)
+    repeats = (labels[:, :, None] == tables.mates[labels][:, None, :]).sum(axis=(1, 2)) / 2
+    lasting = _PER_REPEAT * repeats - _PER_LONG_SIDE * _long_side_luck(tables, chances, left)
     # A large board needs less: there the bonuses would use up what the frontier still wants.
     to_go = np.arange(tiles, 0, -1)
     fades = np.minimum(2.5 * (np.maximum(to_go - 10, 0) / 26) ** 2, max(0.5, 90 / tiles))
     return Steering((lasting - lasting.mean()) * min(1, 50 / tiles), fading - fading.mean(), fades)
 
 
-def _long_side_luck(pieces: BeamTables, chances: Floats, left: NDArray[Any]) -> Floats:
+def _long_side_luck(tables: BeamTables, chances: Floats, left: NDArray[Any]) -> Floats:
     """For each tile, the log of how many more long sides fit its own than the labels suggest."""
-    first, second = pieces.labels[:, 0], pieces.labels[:, 1]
+    first, second = tables.labels[:, 0], tables.labels[:, 1]
     weights, kinds = np.repeat(chances, 2), len(left)
     shown = first * kinds + second
-    wanted = pieces.mates[second] * kinds + pieces.mates[first]
+    wanted = tables.mates[second] * kinds + tables.mates[first]
     own = weights * ((wanted == shown) * 1 + (wanted == shown.reshape(-1, 2)[:, ::-1].ravel()))
     found = np.bincount(shown, weights, kinds**2)[wanted] - own
     expected = np.outer(left, left).ravel() * weights.sum() / left.sum() ** 2

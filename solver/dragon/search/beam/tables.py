@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from tabletop.puzzles.snap.components.tiles import Placement, Tile
 from tabletop.puzzles.snap.rules.puzzle import Puzzle
 from tabletop.solver.dragon.analysis.kinds import Kind, kinds_of
+from tabletop.solver.dragon.analysis.private_labels import inner_labels, with_private_labels
 from tabletop.solver.runtime.arrays import Ints
 
 HEAD, TAIL, WHOLE, FLAG_BITS = 1, 2, 3, 2
@@ -44,6 +45,10 @@ class BeamTables:
     segments: Ints
     """For whole dragons, by side and piece: 0, or a segment's number from 1 and its flags."""
     border: int | None
+    left_out: int
+    """How many tiles a layout does not use."""
+    optional: Ints
+    """By piece, 1 if a layout may leave its tile out."""
     allowed: Ints
     """A mask for each given, of its piece alone, and then a mask of all pieces."""
 
@@ -58,6 +63,7 @@ class BeamTables:
 
 def encode_pieces(puzzle: Puzzle) -> BeamTables | None:
     """The tables, or None for a set with too many labels."""
+    puzzle = with_private_labels(puzzle)
     givens = [
         Kind((puzzle.tile_named[given.tile],), (given.rotation // 180 * 180,), (0,))
         for given in puzzle.given
@@ -79,7 +85,8 @@ def encode_pieces(puzzle: Puzzle) -> BeamTables | None:
     mates = np.array([label_id.get(puzzle.mate(label), label_id[label]) for label in names])
     border = None if puzzle.border is None else label_id[puzzle.border]
     codes, fits = _codes(puzzle, sides, labels, mates)
-    at_rim = np.ones_like(labels, bool) if border is None else labels == border
+    inside = [label_id[label] for label in inner_labels(puzzle) & shown]
+    at_rim = ~np.isin(labels, inside) if border is None else labels == border
     by_side = np.stack([*fits, at_rim]).transpose(2, 0, 1)
     on_offer, toggles, choices = _offers(kinds)
     allowed = np.ones((len(givens) + 1, len(labels)), bool)
@@ -95,6 +102,8 @@ def encode_pieces(puzzle: Puzzle) -> BeamTables | None:
         np.repeat(choices, 2),
         _segments(tiles if puzzle.whole_dragons else []),
         border,
+        len(tiles) - puzzle.tiles_needed,
+        np.repeat([int(tile.name not in puzzle.required_tiles) for tile, _ in tiles], 2),
         np.ascontiguousarray(_masks(allowed).T),
     )
 

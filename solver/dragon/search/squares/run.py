@@ -34,6 +34,9 @@ class Plan:
         """Whether those are the next moves in this order."""
         return tuple(slot for slot, _ in moves) == self.slots[: len(moves)]
 
+    def search(self, moves: Sequence[Move]) -> "SquareSearch":
+        return SquareSearch(self, moves)
+
     def sampled_work(self, moves: Sequence[Move] = (), batch: int = _SAMPLE) -> float:
         """About how many placements a `SquareSearch` with those next moves will try."""
         return float(SquareSearch(self, moves, batch=batch).sample().sum())

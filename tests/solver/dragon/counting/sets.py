@@ -8,7 +8,9 @@ import pytest
 
 from tabletop.puzzles.snap.components.tiles import Tile
 from tabletop.puzzles.snap.rules.puzzle import Puzzle
-from tabletop.solver.dragon.counting import task_runner as counter
+from tabletop.solver.dragon.counting import task_runner
+from tabletop.solver.dragon.search import small
+from tabletop.solver.dragon.search.squares import blocks, orders, planning, splitting
 
 
 def blank_dominoes(width, height):
@@ -40,13 +42,37 @@ def framed_squares(width, height, seed, *, colors=2, pairs=False):
 
 
 @contextmanager
-def tuned(*, sweep=True, slice_work=None):
-    """Skip the first look that finishes small puzzles; maybe split tasks after very little work."""
+def kernels_only():
+    """Small puzzles go to the kernels, as larger ones do."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(counter, "_QUICK_LOOK", 0)
-        if not sweep:
-            patch.setattr(counter, "plan_for", lambda *_: None)
+        patch.setattr(small, "_MOST_TILES", {4: 0, 6: 0})
+        yield patch
+
+
+@contextmanager
+def tuned(*, squares=True, slice_work=None):
+    """Skip the first look that finishes small puzzles; maybe split tasks after very little work."""
+    with kernels_only() as patch:
+        patch.setattr(task_runner, "_QUICK_LOOK", 0)
+        if not squares:
+            patch.setattr(task_runner, "plan_for", lambda *_: None)
         if slice_work:
-            patch.setattr(counter, "WALK_SLICE", slice_work)
-            patch.setattr(counter, "SWEEP_SLICE", slice_work)
+            patch.setattr(task_runner, "BACKTRACK_SLICE", slice_work)
+            patch.setattr(task_runner, "SQUARES_SLICE", slice_work)
+        yield
+
+
+@contextmanager
+def as_if_long():
+    """Plan the squares search as for a long job: with blocks of cells, and the best corner."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in "_GOOD_ENOUGH", "_WORTH_MORE_PLANNING":
+            patch.setattr(planning, name, 0)
+        for module in task_runner, splitting:
+            patch.setattr(module, "WORTH_COMPARING", 0)
+        patch.setattr(splitting, "_WORTH_SPLITTING", 1)
+        patch.setattr(planning, "_SAMPLE", 64)
+        patch.setattr(orders, "modeled", lambda *_: [])
+        patch.setattr(blocks, "_FEWEST_SUBTREES", 1)
+        patch.setattr(blocks, "_PACKING", 0)
         yield

@@ -102,7 +102,7 @@ def test_the_sweep_agrees_with_the_walk_beyond_brute_force(seed):
     puzzle = framed_squares(5, 4 + seed % 2, seed, colors=2 + seed % 2 * 2, pairs=seed % 3 == 0)
     if seed % 4 == 0:
         puzzle = replace(puzzle, given=(Placement("1/1", 1, 1, 0), Placement("2/0", 2, 0, 0)))
-    with tuned(sweep=False):
+    with tuned(squares=False):
         walked = counted(puzzle)
     with tuned(slice_work=2_000):
         assert counted(puzzle, Settings(workers=2)) == walked
