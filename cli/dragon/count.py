@@ -3,37 +3,28 @@
 import json
 import logging
 import sys
+from dataclasses import replace
 from decimal import Decimal
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from tabletop.cli.command import OUTPUT_FILE, command, json_option, svg_option
-from tabletop.cli.dragon.options import (
-    PuzzleSource,
-    puzzle_in_words,
-    puzzle_options,
-    reading_fields,
-    save_layout,
-    say_reading,
-)
-from tabletop.cli.output import say, say_aside, say_json
-from tabletop.cli.solving import effort, exit_code, result_fields, run_solver, solver_options
+from tabletop.cli.dragon.advice import Advice, advise_on_no_layout
+from tabletop.cli.dragon.layout_files import layout_file
+from tabletop.cli.dragon.options import PuzzleSource, puzzle_options, reading_fields, say_reading
+from tabletop.cli.output import say, say_aside
+from tabletop.cli.solving import deliver, effort, run_solver, solver_options
 from tabletop.puzzles import InputError
 from tabletop.puzzles.front_end import atomic_writer, counted
 from tabletop.solver import Result, Settings, Status
 
 if TYPE_CHECKING:
-    from tabletop.puzzles.snap.rules.puzzle import Layout, Puzzle
-    from tabletop.solver.dragon.counting import Count, Estimate
+    from tabletop.puzzles.snap import Layout, Puzzle
+    from tabletop.solver.dragon import Count, Estimate
 
-Report = tuple[dict[str, Any], list[str]]
-"""Fields for JSON, and lines for people."""
-
-_CONVENTION = (
-    "Layouts that look the same count once: swapping identical tiles makes no new one.",
-    "Turns of the whole board count as separate layouts, but as one distinct layout.",
-)
+_LIMIT_NOTE = ". The limit came from "
+"""How the library begins to say, in its own terms, where a time limit came from."""
 _METHODS = {
     "counted": "The count was quick, so this is exact.",
     "sampled": "The count lies from {low} to {high} at least 95 times in 100.",
@@ -76,7 +67,7 @@ def count_command(
     as_json: bool,
 ) -> int:
     """Count the layouts, or estimate how many there are."""
-    from tabletop.solver.dragon.counting import estimate_layouts
+    from tabletop.solver.dragon import estimate_layouts
 
     for flag, value in {
         "--list": listing,
@@ -87,28 +78,40 @@ def count_command(
             raise InputError(f"{flag} is for a full count; it does not go with --estimate")
     reading = source.read()
     puzzle = reading.puzzle
-    result: Result[Count] | Result[Estimate]
-    if estimate:
-        result = run_solver(lambda own: estimate_layouts(puzzle, own), settings, as_json=as_json)
-        fields, lines = _estimate_report(result)
-    else:
-        result = run_solver(
-            lambda own: _count(puzzle, own, listing, checkpoint, cluster), settings, as_json=as_json
-        )
-        fields, lines = _count_report(result, checkpoint)
 
-    try:
-        _save(puzzle, result.answer.example if result.answer else None, output, svg)
-    finally:
-        if not as_json:
-            say(*lines, *_CONVENTION)
-            say_reading(reading)
-    if as_json:
-        # An estimate for thousands of tiles has more digits than Python prints by default.
-        sys.set_int_max_str_digits(0)
-        convention = {"convention": " ".join(_CONVENTION)}
-        say_json(result_fields(result) | fields | convention | reading_fields(reading))
-    return exit_code(result, settings)
+    def job(own: Settings) -> Result[Any]:
+        if estimate:
+            return estimate_layouts(puzzle, own)
+        return _count(puzzle, own, listing, checkpoint, cluster)
+
+    result = _in_terms_of_flags(run_solver(job, settings, as_json=as_json))
+    answer = result.answer
+    assert answer is not None
+    is_exact = answer.method == "counted" if estimate else result.status is Status.COMPLETE
+    advice = Advice([], {"advice": []})
+    if is_exact and not answer.layouts:
+        advice = advise_on_no_layout(reading, result, settings, as_json=as_json)
+
+    def say_it() -> None:
+        say(*(_estimate_lines(result) if estimate else _count_lines(result, checkpoint)))
+        say(*answer.to_json()["convention"].replace(". ", ".\n").splitlines())
+        say_reading(reading)
+        if advice.lines:
+            say("", *advice.lines)
+
+    files = [(output, lambda: layout_file(answer.example, "solved")), (svg, result.to_svg)]
+    if answer.example is None:
+        say_aside(*(f"{path} was not written: this run met no layout" for path, _ in files if path))
+        files = []
+    # An estimate for thousands of tiles has more digits than Python prints by default.
+    sys.set_int_max_str_digits(0)
+    fields = reading_fields(reading) | advice.fields
+    return deliver(result, settings, say_it=say_it, as_json=as_json, files=files, fields=fields)
+
+
+def _in_terms_of_flags(result: Result[Any]) -> Result[Any]:
+    cause, note, _ = result.reason.partition(_LIMIT_NOTE)
+    return replace(result, reason=f"{cause}{note}--time-limit") if note else result
 
 
 def _count(
@@ -118,8 +121,7 @@ def _count(
     checkpoint: str | None,
     cluster: str | None,
 ) -> Result["Count"]:
-    from tabletop.puzzles.snap.formats.layouts import layout_fields
-    from tabletop.solver.dragon.counting import count_layouts
+    from tabletop.solver.dragon import count_layouts
 
     if cluster is not None:
         # Dask logs tracebacks as its connections close. Real failures come back in the result.
@@ -129,18 +131,18 @@ def _count(
     with atomic_writer(listing) as file:
 
         def write(layout: "Layout") -> None:
-            file.write(json.dumps(layout_fields(layout) | {"status": "solved"}) + "\n")
+            file.write(json.dumps(layout.to_json() | {"status": "solved"}) + "\n")
             file.flush()
 
         return count_layouts(puzzle, settings, found=write, checkpoint=checkpoint, cluster=cluster)
 
 
-def _count_report(result: Result["Count"], checkpoint: str | None) -> Report:
+def _count_lines(result: Result["Count"], checkpoint: str | None) -> list[str]:
     count = result.answer
     assert count is not None
     figures = f"{counted(count.layouts, 'layout')}, {count.distinct:,} distinct ({effort(result)})"
     if result.status is Status.UNKNOWN:
-        lines = [f"Unknown: at least {figures}.", f"{result.reason.capitalize()}."]
+        lines = [f"Unknown: at least {figures}.", _sentence(result.reason)]
         lines.append(
             "The same command takes it up again from the checkpoint."
             if checkpoint
@@ -150,10 +152,10 @@ def _count_report(result: Result["Count"], checkpoint: str | None) -> Report:
         lines = [f"Complete: {figures}."]
         lines += ["The solution is unique."] * (count.distinct == 1)
         lines += [f"There is no solution: {result.reason}."] * (count.layouts == 0)
-    return {"layouts": count.layouts, "distinct": count.distinct}, lines
+    return lines
 
 
-def _estimate_report(result: Result["Estimate"]) -> Report:
+def _estimate_lines(result: Result["Estimate"]) -> list[str]:
     guess = result.answer
     assert guess is not None
     if guess.high is None:
@@ -164,26 +166,16 @@ def _estimate_report(result: Result["Estimate"]) -> Report:
             f"Estimate: {about}{_rough(guess.layouts, 'layout')} ({effort(result)}).",
             _METHODS[guess.method].format(low=_number(guess.low), high=_number(guess.high)),
         ]
+        lines += [_sentence(result.reason)] if result.reason else []
     if guess.method != "counted" and guess.count_seconds:
         lines.append(
             f"A full count would take roughly {_duration(guess.count_seconds)} of one core."
         )
-    names = ("layouts", "low", "high", "method", "count_seconds")
-    return {name: getattr(guess, name) for name in names}, lines
+    return lines
 
 
-def _save(puzzle: "Puzzle", layout: "Layout | None", output: str | None, svg: str | None) -> None:
-    if layout is None:
-        say_aside(
-            *(f"{path} was not written: this run met no layout" for path in (output, svg) if path)
-        )
-        return
-    if output:
-        save_layout(output, layout, Status.SOLVED.value)
-    if svg:
-        from tabletop.puzzles.snap.pictures.svg import layout_drawing
-
-        layout_drawing(puzzle, layout, title=puzzle_in_words(puzzle)).save(svg)
+def _sentence(reason: str) -> str:
+    return f"{reason[0].upper()}{reason[1:]}."
 
 
 def _number(number: int) -> str:
