@@ -7,10 +7,12 @@ import time
 
 import pytest
 
+from tabletop.cli import solving
 from tabletop.cli.dragon.count import _duration
+from tabletop.puzzles import InputError
 from tabletop.puzzles.snap.formats.tile_set import puzzle_text
 from tests.solver.dragon.counting.sets import blank_dominoes
-from tests.support import EXAMPLES, run, run_json
+from tests.support import EXAMPLES, posix_only, run, run_json
 
 ANIMALS = EXAMPLES / "animals.tiles"
 SAVING_OFTEN = """
@@ -37,6 +39,7 @@ def test_no_layout_is_a_complete_count_with_a_reason(tmp_path):
     code, fields = run_json("dragon", "count", ANIMALS, "--no-rotate", "-o", unwritten)
     assert (code, fields["status"], fields["layouts"], fields["distinct"]) == (0, "complete", 0, 0)
     assert fields["reason"]
+    assert fields["advice"] == run_json("dragon", "solve", ANIMALS, "--no-rotate")[1]["advice"]
     assert not unwritten.exists()
 
 
@@ -77,6 +80,24 @@ def test_out_of_time_is_unknown(extra):
         "dragon", "count", EXAMPLES / "dragons.tiles", "--time-limit", 0, *extra
     )
     assert (code, fields["status"], fields["layouts"]) == (3, "unknown", 0)
+    assert fields["reason"].endswith("The limit came from --time-limit")
+
+
+@pytest.mark.parametrize("extra", [[], ["--estimate"]])
+def test_it_verifies_and_exports_the_model(extra, tmp_path):
+    model = tmp_path / "model.pb"
+    code, fields = run_json("dragon", "count", ANIMALS, "--verify", "--export-model", model, *extra)
+    assert (code, fields["verified"], fields["advice"]) == (0, True, [])
+    assert model.stat().st_size > 1000
+
+
+def test_a_file_that_cannot_be_written_does_not_lose_the_count(tmp_path, monkeypatch):
+    def full_disk(path, _text):
+        raise InputError("no space left on device", path)
+
+    monkeypatch.setattr(solving, "write_text", full_disk)
+    code, fields = run_json("dragon", "count", ANIMALS, "--svg", tmp_path / "one.svg")
+    assert (code, fields["status"], fields["layouts"]) == (2, "error", 4)
 
 
 @pytest.mark.parametrize("flag", ["--list", "--checkpoint", "--cluster"])
@@ -86,6 +107,7 @@ def test_an_estimate_refuses_the_options_of_a_count(flag, tmp_path):
     assert flag in fields["reason"]
 
 
+@posix_only
 def test_a_count_survives_ctrl_c_and_a_kill(tmp_path):
     tiles, checkpoint = tmp_path / "blank.tiles", tmp_path / "blank.checkpoint"
     tiles.write_text(puzzle_text(blank_dominoes(8, 7)))

@@ -6,6 +6,7 @@ A *move* is a slot and a piece. Each given tile is a kind of its own, laid befor
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from random import Random
 from typing import NamedTuple
 
@@ -57,7 +58,10 @@ class BacktrackTables:
     """The tables of one puzzle, and the way between moves and placements."""
 
     def __init__(self, puzzle: Puzzle, seed: int = 0) -> None:
-        self.puzzle = puzzle = with_private_labels(puzzle)
+        if puzzle.joins or puzzle.rim:
+            # Domains keep rim edges outside. Forbidden joins to that end would split kinds.
+            puzzle = replace(with_private_labels(puzzle), forbidden=puzzle.forbidden)
+        self.puzzle = puzzle
         self.board = board_of(puzzle.width, puzzle.height, puzzle.sides, puzzle.rotate)
         self._step = 90 if puzzle.sides == 4 else 180
         free = kinds_of(puzzle)

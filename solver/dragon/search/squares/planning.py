@@ -59,4 +59,4 @@ def plan_for(tables: BacktrackTables, moves: Sequence[Move] = ()) -> Plan | None
     ]
     cycles, blocks, plan = min(finalists, key=lambda finalist: finalist[0])
     by_blocks = packer.pack(blocks) if len(blocks) < len(plan.slots) else None
-    return replace(plan, by_blocks=by_blocks, cycles=cycles)
+    return replace(plan, by_blocks=by_blocks, cycles=float(cycles))

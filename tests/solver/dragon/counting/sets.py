@@ -11,6 +11,16 @@ from tabletop.puzzles.snap.rules.puzzle import Puzzle
 from tabletop.solver.dragon.counting import task_runner
 from tabletop.solver.dragon.search import small
 from tabletop.solver.dragon.search.squares import blocks, orders, planning, splitting
+from tests.solver.dragon.small_puzzles import any_puzzles
+
+
+def _has_few_layouts(puzzle):
+    search = small.SmallSearch(puzzle)
+    return all(search.work < 700 for _ in search.layouts()) and search.work < 700
+
+
+few_layouts = any_puzzles().filter(_has_few_layouts)
+"""Puzzles with every condition, on which brute force is quick."""
 
 
 def blank_dominoes(width, height):
@@ -25,14 +35,18 @@ def macmahon_squares():
     return Puzzle(tuple(Tile("".join(e), e) for e in sorted(looks)), 6, 4, border="B")
 
 
-def framed_squares(width, height, seed, *, colors=2, pairs=False):
+def framed_squares(width, height, seed, *, colors=2, frame_colors=2, pairs=False):
     """A set in the style of Eternity II: a border, colors for the frame, and others inside."""
     rng, paint, tiles = Random(seed), {}, []
     for x, y in product(range(width), range(height)):
         edges = []
         for u, v in (x, y - 1), (x + 1, y), (x, y + 1), (x - 1, y):
             framing = (x == u and x in (0, width - 1)) or (y == v and y in (0, height - 1))
-            color = str(rng.randrange(2) + 1 if framing else rng.randrange(colors) + 3)
+            color = str(
+                rng.randrange(frame_colors if framing else colors)
+                + 1
+                + frame_colors * (not framing)
+            )
             signs = rng.sample("+-", 2) if pairs else ("", "")
             own, facing = paint.setdefault(frozenset([(x, y), (u, v)]), (color, signs))
             inside = 0 <= u < width and 0 <= v < height

@@ -16,6 +16,7 @@ from tabletop.solver.dragon.counting.tasks import TaskQueue
 from tabletop.solver.result import Status
 from tabletop.solver.settings import Settings
 from tests.solver.dragon.counting.sets import blank_dominoes
+from tests.support import EXAMPLES
 
 PUZZLE, LAYOUTS = blank_dominoes(6, 5), 1_183
 
@@ -77,6 +78,37 @@ def test_a_lost_scheduler_leaves_a_checkpoint_to_resume(tmp_path, monkeypatch):
     assert result.status is Status.UNKNOWN
     assert "scheduler was lost" in result.reason
     assert count_layouts(PUZZLE, checkpoint=path).answer.layouts == LAYOUTS
+
+
+def test_a_cluster_whose_workers_all_die_ends_the_count(tmp_path, monkeypatch):
+    monkeypatch.setattr(cluster, "_SECONDS_FOR_A_NEW_WORKER", 0)
+    monkeypatch.setattr(cluster, "_SECONDS_BETWEEN_HEAD_COUNTS", 0.05)
+    path = tmp_path / "count.checkpoint"
+    with scheduler() as own, worker_process(own.scheduler_address) as only:
+        own.wait_for_workers(1, timeout=120)
+        address = own.scheduler_address
+        result = count_layouts(
+            PUZZLE, found=lambda _: only.kill(), checkpoint=path, cluster=address
+        )
+    assert result.status is Status.UNKNOWN
+    assert "workers were lost" in result.reason
+    assert count_layouts(PUZZLE, checkpoint=path).answer.layouts == LAYOUTS
+
+
+def test_a_cluster_that_no_worker_joins_ends_the_count(monkeypatch):
+    monkeypatch.setattr(cluster, "_SECONDS_FOR_A_FIRST_WORKER", 0)
+    with scheduler() as own:
+        result = count_layouts(PUZZLE, cluster=own.scheduler_address)
+    assert result.status is Status.UNKNOWN
+    assert "no worker joined" in result.reason
+
+
+def test_the_manuals_recipe_keeps_every_port_on_loopback():
+    manual = (EXAMPLES.parent / "docs" / "counting.md").read_text(encoding="utf-8")
+    commands = [line for line in manual.splitlines() if line.startswith("dask ")]
+    assert len(commands) == 2
+    for option in "--host 127.0.0.1", "--dashboard-address 127.0.0.1:":
+        assert all(option in command for command in commands)
 
 
 def test_a_cluster_with_no_worker_keeps_the_time_limit():

@@ -1,22 +1,27 @@
 from dataclasses import replace
+from itertools import cycle
 from random import Random
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from benchmarks.peers.make_set import make_set
+from tabletop.puzzles.snap import parse_puzzle
 from tabletop.puzzles.snap.components.tiles import Placement, Tile
 from tabletop.puzzles.snap.rules.dragon_king import check_layout
 from tabletop.puzzles.snap.rules.puzzle import Puzzle
+from tabletop.solver.dragon import count_layouts
 from tabletop.solver.dragon.generating.cutting import cut_picture
-from tabletop.solver.dragon.search import complete as backtrack
+from tabletop.solver.dragon.search import complete
 from tabletop.solver.dragon.search.backtrack.board import NONE, board_of
 from tabletop.solver.dragon.search.backtrack.tables import BacktrackTables
-from tabletop.solver.dragon.search.complete import Backtracker
+from tabletop.solver.dragon.search.complete import Backtracker, SharedProof
 from tabletop.solver.dragon.search.squares.planning import plan_for
+from tabletop.solver.dragon.search.squares.splitting import parts_of, plans_for_a_layout
 from tabletop.solver.result import Status
 from tests.solver.dragon.brute_force import is_solvable
-from tests.solver.dragon.small_puzzles import small_puzzles
+from tests.solver.dragon.counting.sets import as_if_long, few_layouts, framed_squares
 
 
 def finish(backtracker, work=50_000):
@@ -34,16 +39,61 @@ def test_the_board_has_a_slot_for_each_pair_of_neighbors():
 
 
 @settings(max_examples=60)
-@given(small_puzzles(), st.integers(0, 99), st.sampled_from([0, 10**9]))
+@given(few_layouts, st.integers(0, 99), st.sampled_from([0, 10**9]))
 def test_the_verdict_is_that_of_brute_force(puzzle, seed, head_start):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(backtrack, "_HEAD_START", head_start)
+        patch.setattr(complete, "_HEAD_START", head_start)
         backtracker = Backtracker(puzzle, seed)
         status = finish(backtracker, work=2)
     assert (status is Status.SOLVED) == is_solvable(puzzle)
     assert backtracker.advance(10) is status
     if status is Status.SOLVED:
         assert not check_layout(puzzle, backtracker.fullest())
+
+
+def in_turns(puzzle, workers, work):
+    """The verdict of workers that share one proof, and the workers."""
+    proof = SharedProof(puzzle, 0, workers)
+    backtrackers = [Backtracker(puzzle, proof=proof) for _ in range(workers)]
+    statuses = (backtracker.advance(work) for backtracker in cycle(backtrackers))
+    return next(status for status in statuses if status is not Status.UNKNOWN), backtrackers
+
+
+@settings(max_examples=40)
+@given(few_layouts, st.sampled_from([0, 10**9]))
+def test_workers_that_share_a_proof_give_the_verdict_of_brute_force(puzzle, head_start):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(complete, "_HEAD_START", head_start)
+        assert (in_turns(puzzle, 3, 2)[0] is Status.SOLVED) == is_solvable(puzzle)
+
+
+def mistyped(puzzle):
+    """Two edges of an inner tile change places, which keeps the counts of labels."""
+    tile = next(t for t in puzzle.tiles if puzzle.border not in t.edges and len(set(t.edges)) > 3)
+    wrong = Tile(tile.name, (tile.edges[1], tile.edges[0], *tile.edges[2:]))
+    return replace(puzzle, tiles=tuple(wrong if t is tile else t for t in puzzle.tiles))
+
+
+def test_workers_split_the_backtracking_without_repeating_it():
+    puzzle = mistyped(parse_puzzle(make_set("rainbow", 1, 8, 6)).puzzle)
+    (alone, (one,)), (together, three) = in_turns(puzzle, 1, 200), in_turns(puzzle, 3, 200)
+    assert alone is together is Status.IMPOSSIBLE
+    assert one.work <= sum(each.work for each in three) < 1.1 * one.work
+    assert min(each.work for each in three) > one.work / 6
+
+
+@pytest.mark.parametrize("size", [(5, 5), (6, 4), (4, 6)])
+@pytest.mark.parametrize("seed", range(3))
+def test_the_parts_of_the_squares_search_hold_a_turn_of_every_layout(size, seed):
+    puzzle = framed_squares(*size, seed, colors=6, frame_colors=3)
+    with as_if_long():
+        plans = plans_for_a_layout(BacktrackTables(puzzle))
+        searches = [plan.search(moves) for plan in plans for moves in parts_of(plan, 2)]
+    for search in searches:
+        search.advance(10**9, keep=False)
+    assert len(searches) > 2
+    assert all(len(plan.start) == 1 for plan in plans)
+    assert sum(search.found for search in searches) >= count_layouts(puzzle).answer.distinct
 
 
 def test_slices_do_not_change_the_search_but_seeds_do():
@@ -86,7 +136,7 @@ def test_a_given_off_the_board_or_wrongly_turned_is_impossible(at, rotate):
     assert finish(Backtracker(puzzle)) is Status.IMPOSSIBLE
 
 
-def test_a_sweep_is_planned_only_for_what_fits_its_words():
+def test_the_squares_search_is_planned_only_for_what_fits_its_words():
     def plan(side, **choices):
         return plan_for(BacktrackTables(cut_picture(side, side, Random(4), **choices)[0]))
 

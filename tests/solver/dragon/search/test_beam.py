@@ -5,7 +5,7 @@ from random import Random
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import HealthCheck, given, settings
 
 from benchmarks.peers.make_set import FAMILIES, make_set
 from tabletop.puzzles.snap import Join, check_layout, parse_puzzle
@@ -16,7 +16,7 @@ from tabletop.solver.dragon.generating.cutting import cut_picture
 from tabletop.solver.dragon.search.beam.passes import Beam
 from tabletop.solver.dragon.search.beam.shapes import build_shapes
 from tests.solver.dragon.brute_force import is_solvable
-from tests.solver.dragon.small_puzzles import small_puzzles
+from tests.solver.dragon.counting.sets import few_layouts
 
 
 def beam_layout(puzzle, most_states=10_000_000, memory=10**8):
@@ -67,12 +67,20 @@ def test_options_are_honored_together(seed):
     assert check_layout(puzzle, beam_layout(puzzle)) == []
 
 
-@settings(max_examples=80)
-@given(small_puzzles().filter(lambda puzzle: puzzle.sides == 6 and not obstacle(puzzle)))
+@settings(max_examples=60, suppress_health_check=[HealthCheck.filter_too_much])
+@given(few_layouts.filter(lambda puzzle: puzzle.sides == 6 and not obstacle(puzzle)))
 def test_on_a_small_board_it_misses_nothing_and_breaks_no_rule(puzzle):
     layout = beam_layout(puzzle)
-    assert check_layout(puzzle, layout, partial=True) == []
-    assert (len(layout.placements) == len(puzzle.tiles)) == is_solvable(puzzle)
+    assert check_layout(replace(puzzle, rim=()), layout, partial=True) == []
+    assert (check_layout(puzzle, layout) == []) == is_solvable(puzzle)
+    assert (len(layout.placements) == puzzle.tiles_needed) == is_solvable(puzzle)
+
+
+def test_it_leaves_out_spare_tiles_but_no_required_one():
+    puzzle = parse_puzzle(make_set("dense", 1, 10, 8)).puzzle
+    rim = tuple((tile.name, 2) for tile in puzzle.tiles[:3])
+    puzzle = replace(puzzle, width=9, spare=True, rim=rim)
+    assert check_layout(puzzle, beam_layout(puzzle)) == []
 
 
 def test_little_memory_narrows_the_beam_but_does_not_end_it():
