@@ -68,20 +68,6 @@ class Landings(NamedTuple):
     past_line: Ints
 
 
-class Landing(NamedTuple):
-    space: int
-    new_dents: int
-    fatal_dents: int
-    bonus: bool
-
-
-def landings_of(table: Landings, space: int, gear: int) -> Iterator[Landing]:
-    row = space * table.gears + gear
-    for packed in table.packed[table.first[row] : table.first[row + 1]].tolist():
-        fatal = packed >> FATAL_SHIFT & DENTS_MASK
-        yield Landing(packed >> SPACE_SHIFT, packed & DENTS_MASK, fatal, bool(packed & BONUS_BIT))
-
-
 def build_landings(course: Course, place: int, felled: Set[int] = frozenset()) -> Landings:
     """The table for a sled whose bonus is `place`."""
     spaces = course.spaces
