@@ -1,6 +1,6 @@
 """`dragon fit` on boards like Eternity II, beside a plain beam in C++ that is given as long.
 
-    python -m benchmarks.dragon_fit [--quick] [--seconds N] [--seeds FIRST LAST]
+    python -m benchmarks.dragon_fit [--quick] [--seconds N] [--seeds FIRST LAST] [--only NAME]
 
 The whole command runs on all cores, and the referee scores the board that it prints. The baseline
 has one core for each board, and the width that should take it that long.
@@ -69,16 +69,19 @@ def main():
     parser.add_argument("--quick", action="store_true", help="two boards, for two seconds each")
     parser.add_argument("--seconds", type=float, default=60)
     parser.add_argument("--seeds", type=int, nargs=2, default=(1001, 1006))
+    parser.add_argument("--only", choices=("fit", "baseline"))
     options = parser.parse_args()
     first, last = options.seeds
     seconds, last = (2, first + 1) if options.quick else (options.seconds, last)
     boards = [make_board(seed) for seed in range(first, last + 1)]
-    ours(boards[0], 0.3)  # Compiles the kernels.
     print("| solver | mean | matched | seconds | |\n|---|---|---|---|---|")
-    runs = [ours(board, seconds) for board in boards]
-    print(row("`dragon fit`", runs, f"at most {max(run[2] for run in runs):.0f} MB"), flush=True)
-    runs, width = baselines(boards, seconds)
-    print(row("`fit_baseline.cpp`", runs, f"{width:,} wide"))
+    if options.only != "baseline":
+        ours(boards[0], 0.5)  # Compiles the kernels.
+        runs = [ours(board, seconds) for board in boards]
+        print(row("`dragon fit`", runs, f"at most {max(r[2] for r in runs):.0f} MB"), flush=True)
+    if options.only != "fit":
+        runs, width = baselines(boards, seconds)
+        print(row("`fit_baseline.cpp`", runs, f"{width:,} wide"))
 
 
 if __name__ == "__main__":

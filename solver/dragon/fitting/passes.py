@@ -18,7 +18,7 @@ from tabletop.solver.runtime.threads import kernel_threads
 _MEMORY = MEMORY_BYTES * 3 // 4
 _LEAST_WIDTH = 16
 # What Python spends on a level and on a tile, in the time of a state.
-_STATES_PER_LEVEL, _STATES_PER_TILE = 2_000, 500
+_STATES_PER_LEVEL, _STATES_PER_TILE = 4_000, 500
 _SMALLEST_WINDOW, _LEAST_WINDOW_WIDTH, _WINDOWS_PER_TURN = 3, 256, 8
 _SHARE_OF_TIME_PLANNED = 0.97
 _LAST_LEAP = 6
@@ -93,8 +93,8 @@ class Passes:
         if most < 0 or not free or may_lose_tiles or budget.exhausted:
             return states, width, False
         tables = BeamTables(puzzle, self._rng.randrange(ORIENTATIONS), self._rng)
-        width = min(width, widest(tables, _MEMORY))
-        beam = BeamPass(tables, width, kernel_threads(budget), self._pool)
+        width = min(width, widest(tables, _MEMORY, threads := kernel_threads(budget)))
+        beam = BeamPass(tables, width, threads, self._pool)
         widths = [max(_LEAST_WIDTH, share * width) for share in width_shares(len(tables.steps))]
         ahead = [*accumulate(reversed(widths))][::-1]
         began, set_up = budget.seconds, states

@@ -1,5 +1,6 @@
 """The depth-first side of `fit`: a first board, and iterative deepening on the mismatches."""
 
+from collections import Counter
 from concurrent.futures import Executor
 from dataclasses import replace
 from random import Random
@@ -98,8 +99,8 @@ def _any_board(puzzle: Puzzle) -> MismatchRun:
     edges = Edges(bare)
     edges.ignore_labels()
     # The tiles that conditions name are hard to place late, and those with a border are scarce.
-    named = {name for name, _ in named_edges(bare)}
+    named = Counter(name for name, _ in named_edges(bare))
     kinds = sorted(
-        free_kinds(bare), key=lambda k: (k.tiles[0].name not in named, k.tiles[0].edges.count("0"))
+        free_kinds(bare), key=lambda k: (-named[k.tiles[0].name], k.tiles[0].edges.count("0"))
     )
     return MismatchRun(MismatchTables(bare, edges), kinds, 0, Course())

@@ -50,7 +50,10 @@ class Edges:
         meetings = [(own[edge], RIM) for edge in puzzle.rim]
         for join in puzzle.joins:
             meetings += [(own[join.first], own[join.second]), (own[join.second], own[join.first])]
+        self.hemming: Ints = np.ones(len(self.cost), np.int64)
+        """By class: how many neighbors it counts as. An edge that must meet another counts two."""
         for edge, partner in meetings:
+            self.hemming[edge] = 2
             self._bar(edge, np.arange(len(self.cost)) != partner)
 
     def ignore_labels(self) -> None:

@@ -42,6 +42,7 @@ class Kinds(NamedTuple):
     label: Ints
     wanted: Ints
     mate: Ints
+    hemming: Ints
     matching: Words
     """By connection and the class that it faces: a bit for each kind that matches."""
     allowed: Words
@@ -111,7 +112,7 @@ def _lay(board: Board, kinds: Kinds, path: Path, depth: int, sign: int) -> None:
         else:
             wanted, change = kinds.wanted[edge], sign
             path.faced[board.across[face]] = edge if sign > 0 else NONE
-            path.touching[board.across[face] >> 2] += sign
+            path.touching[board.across[face] >> 2] += sign * kinds.hemming[edge]
         _adjust(kinds, path, wanted, change)
 
 

@@ -65,7 +65,7 @@ class MismatchTables:
             for face, edge in zip(laid.faces, self.edges.of_tile[at.tile], strict=True):
                 if (facing := self._face((face[1], face[0]))) != NONE:
                     faced[facing] = edge
-                    touching[facing // 4] += 1
+                    touching[facing // 4] += self.edges.hemming[edge]
         faced[np.repeat(covered, 4) == 1] = NONE
         return covered, touching, faced
 
@@ -135,7 +135,7 @@ class MismatchRun:
                     break
         costs = classes.cost[:, edges.T].swapaxes(0, 1)
         return kernel.Kinds(
-            *(edges, classes.label, classes.wanted, classes.mate),
+            *(edges, classes.label, classes.wanted, classes.mate, classes.hemming),
             matching=_bits(costs == 0),
             allowed=_bits(costs < BARRED),
             required=_bits([kind.tiles[0].name in puzzle.required_tiles for kind in self._kinds]),

@@ -100,6 +100,7 @@ class Scratch(NamedTuple):
 
 @lean_helper
 def _is_repeat(rules: Rules, words: Words, parent: np.uint64, seen: Words) -> bool:
+    """Whether an equal state in another row was met first."""
     key = np.uint64(0)
     for word in range(len(rules.mixers)):
         mixed = words[parent, word] * rules.mixers[word]
@@ -107,8 +108,10 @@ def _is_repeat(rules: Rules, words: Words, parent: np.uint64, seen: Words) -> bo
     place = key & np.uint64(len(seen) - 1)
     entry = key >> np.uint64(32) << np.uint64(32) | parent
     difference = seen[place] ^ entry
+    if difference >> np.uint64(32) == 0:
+        return bool(difference != 0)
     seen[place] = entry
-    return bool((difference != 0) & (difference >> np.uint64(32) == 0))
+    return False
 
 
 @lean_helper
@@ -204,7 +207,7 @@ def expand(
         if len(heap):
             cut = heap[0, 0]
         while count < BATCH and row < job.last_parent:
-            if len(heap) or not _is_repeat(rules, words, np.uint64(row), scratch.seen):
+            if not _is_repeat(rules, words, np.uint64(row), scratch.seen):
                 count = _gather(rules, level, states, row, cut - reach, found, count)
             row += job.stride
 

@@ -11,19 +11,27 @@ from tabletop.solver.dragon.search.mismatch.beam import kernel
 from tabletop.solver.dragon.search.mismatch.beam.tables import PATH_FIELDS, BeamTables
 from tabletop.solver.runtime.arrays import Ints
 
-_PAGES, _LARGEST_PAGE = 16, 16_384
-_LEAST_STATES_TO_SHARE = 8_000
+_PAGES_PER_THREAD = 3
+_SPARE_PAGES_PER_THREAD = 3
+_LEAST_STATES_TO_SHARE = 12_000
 _SEEN = 1 << 14
 _ROOM = 1.12
-_LEAST_SAMPLE, _MOST_SAMPLE, _SAMPLED_SHARE = 64, 8_192, 1 / 64
-_REACH_QUANTILE = 0.95
+_LEAST_SAMPLE, _MOST_SAMPLE, _SAMPLED_SHARE = 256, 8_192, 1 / 64
+_REACH_QUANTILE = 0.9
 _TAIL = PATH_FIELDS + 2
 _FEW_RECORDS = 1_000
 
 
-def widest(tables: BeamTables, memory: int) -> int:
+def widest(tables: BeamTables, memory: int, threads: int) -> int:
     """The width that fits: the states, and the history while it is being pruned."""
-    return int(memory / (2 * _ROOM * (tables.fields + 2 * _TAIL)))
+    rows = memory / (2 * (tables.fields + 2 * _TAIL))
+    spare = _SPARE_PAGES_PER_THREAD * threads * _largest_page(threads)
+    return int(max(rows / 2, rows - spare) / _ROOM)
+
+
+def _largest_page(threads: int) -> int:
+    """A page must take far longer than the call of the kernel, which holds the GIL."""
+    return max(16_384, 131_072 // threads)
 
 
 class BeamPass:
@@ -36,8 +44,10 @@ class BeamPass:
         self.depth = 0
         self._tables, self._pool = tables, pool
         batch = kernel.BATCH + 2 * tables.piece_count
-        self._page = batch + min(width // (_PAGES * threads), _LARGEST_PAGE)
-        pages = int(_ROOM * width / (self._page - batch / 2)) + 3 * threads + 1
+        self._page = batch + min(width // (_PAGES_PER_THREAD * threads), _largest_page(threads))
+        pages = (
+            int(_ROOM * width / (self._page - batch / 2)) + _SPARE_PAGES_PER_THREAD * threads + 1
+        )
         self._states = np.empty((pages * self._page, tables.fields), np.uint16)
         self._words = self._states.view(np.uint64)
         self._states[0] = tables.root

@@ -11,9 +11,9 @@ ORIENTATIONS = 8
 """A pass starts from one of four corners, and on a square board goes by rows or by columns."""
 
 _LAST_ROWS = 5
-_WIDEST_FROM = 0.7
-_FIRST_SHARE = 0.2
-_TAPERED_LEVELS, _TAPER = 14, 0.85
+_WIDEST_FROM = 0.65
+_FIRST_SHARE = 0.3
+_TAPERED_LEVELS, _TAPER = 8, 0.75
 
 
 class Step(NamedTuple):

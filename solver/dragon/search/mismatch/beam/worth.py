@@ -16,11 +16,11 @@ from tabletop.solver.runtime.arrays import Ints
 _UNIT = 1_024
 """Scores are integers, in this fraction of a natural logarithm."""
 _NOISE = 0.05
-_PER_MISSING_EDGE = 2.0
+_PER_MISSING_EDGE = 2.5
 _SOFTENING = 1.0
 """Added to both counts, since a mismatch can stand in for an edge that is lacking."""
-# With many joins left, and with few: `e`, and the price of a mismatch.
-_EARLY_EXPONENT, _LATE_EXPONENT = 0.38, 0.44
+_EXPONENT = 0.46
+# The price of a mismatch with many joins left, and with few.
 _EARLY_PENALTY, _LATE_PENALTY = 16.0, 5.0
 _EARLY_JOINS, _LATE_JOINS = 240, 140
 _GRADES = 10
@@ -62,9 +62,8 @@ class Tallies(NamedTuple):
 
 @lru_cache(maxsize=64)
 def _prices(tallies: Tallies, early: float, paired: float) -> Prices:
-    exponent = _LATE_EXPONENT + early * (_EARLY_EXPONENT - _LATE_EXPONENT)
     # Edges that need no partner can go in any order, which a larger exponent divides out.
-    exponent = 1 - paired * (1 - exponent)
+    exponent = 1 - paired * (1 - _EXPONENT)
     logs = np.array([lgamma(n + 1 + _SOFTENING) for n in range(tallies.most_unused + 1)])
     unused, wanted = np.divmod(np.arange(len(logs) * tallies.stride), tallies.stride)
     left = unused - wanted
