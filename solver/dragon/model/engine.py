@@ -43,8 +43,8 @@ def solve_with_cpsat(puzzle: Puzzle, budget: Budget) -> Result[Layout]:
     """A layout, a proof that there is none, or the fullest one when the budget ends."""
     options = check_model_size(puzzle, look_alikes(puzzle))
     race = budget.part()
-    # Each lane holds a model of its own.
-    lanes = min(budget.workers, MAX_OPTIONS // max(options, 1))
+    # Each lane holds a model of its own, and the logs of two would be mixed up.
+    lanes = min(1 if budget.settings.solver_log else budget.workers, MAX_OPTIONS // max(options, 1))
     endings = run_together([_Lane(puzzle, race, number).run for number in range(lanes)], race)
     status, layout = max(endings, key=lambda e: (e[0] is not Status.UNKNOWN, len(e[1].placements)))
     return budget.result(status, None if status is Status.IMPOSSIBLE else layout, ENGINE)

@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from tabletop.puzzles.snap import check_layout, read_puzzle
+from tabletop.puzzles.snap import Join, check_layout, read_puzzle
 from tabletop.solver.dragon.analysis.looseness import has_many_layouts
 from tabletop.solver.dragon.counting.few import distinct_layouts
 from tabletop.solver.dragon.generating.cutting import cut_picture
@@ -61,6 +61,11 @@ def test_which_sets_are_called_loose():
     assert not has_many_layouts(cut_picture(9, 8, Random(0), colors=8, knobs=True)[0])
     puzzle, layout = cut_picture(9, 8, Random(0))
     assert not has_many_layouts(replace(puzzle, given=layout.placements[:25]))
+    ends = {f: (at.tile, c) for at in layout.placements for c, f in enumerate(puzzle.lay(at).faces)}
+    joins = [Join(end, ends[b, a]) for (a, b), end in ends.items() if (b, a) in ends]
+    assert has_many_layouts(replace(puzzle, joins=tuple(joins[:2])))
+    assert not has_many_layouts(replace(puzzle, joins=tuple(joins[:30])))
+    assert has_many_layouts(replace(puzzle, width=4, height=2, spare=True))
 
 
 def test_a_set_that_is_called_loose_has_many_layouts():

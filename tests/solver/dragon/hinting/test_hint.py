@@ -13,7 +13,7 @@ from tabletop.puzzles.snap import Overrides
 from tabletop.puzzles.snap.components.tiles import ROTATIONS, Placement
 from tabletop.puzzles.snap.formats.layouts import read_layout
 from tabletop.puzzles.snap.formats.tile_set import built_in_set, parse_puzzle, read_puzzle
-from tabletop.solver.dragon.hinting import lifts as hint_lifts
+from tabletop.solver.dragon.hinting import lifts
 from tabletop.solver.dragon.hinting.hint import hint
 from tabletop.solver.dragon.hinting.probes import Prober
 from tabletop.solver.dragon.search.complete import Backtracker
@@ -78,7 +78,7 @@ def test_hints_are_those_of_brute_force(engine, rng):
 
 @pytest.mark.parametrize("seed", range(6))
 def test_the_costlier_steps_also_find_the_fewest(seed, monkeypatch):
-    monkeypatch.setattr(hint_lifts, "_EASY_TRIES", 0)
+    monkeypatch.setattr(lifts, "_EASY_TRIES", 0)
     rng, puzzle = Random(seed), read_puzzle(EXAMPLES / "animals.tiles").puzzle
     solutions = [layout.placements for layout in all_layouts(puzzle).values()]
     laid = {at.tile: at for at in rng.sample(sum(solutions, ()), 20)}.values()
@@ -151,11 +151,11 @@ def test_a_way_on_without_a_proof_is_feasible(monkeypatch):
 
 
 def test_a_stalled_search_ends_with_its_way_on_and_its_bound(monkeypatch):
-    monkeypatch.setattr(hint_lifts, "_PATIENCE", 0)
+    monkeypatch.setattr(lifts, "_PATIENCE", 0)
     careless = Backtracker(DRAGONS, 3)
     careless.advance(60)
     puzzle = replace(DRAGONS, given=careless.fullest().placements)
-    result = hint(puzzle, Settings(workers=1))
+    result = hint(puzzle, Settings(workers=1, time_limit=3600))
     assert result.status is Status.IMPOSSIBLE
     assert 0 < result.bound <= len(result.answer.remove) - 6
     assert result.work < 20_000_000
