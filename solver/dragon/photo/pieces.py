@@ -103,8 +103,8 @@ class Scene:
         """The same from a rough quad and outline, which are first fitted to the full image."""
         frame = frame_of(cells)
         back = homography(frame, quad)
-        close = project(homography(quad, frame), outline)
         lab = to_lab(self._straightened(quad, cells))
+        close = _without_spurs(project(homography(quad, frame), outline), lab.shape)
         for reach in (0.05, 0.025):
             close = _snapped(lab, close, reach * CELL)
         corners = exact_corners(close, frame, CELL)
@@ -120,9 +120,7 @@ class Scene:
         cv2.setRNGSeed(0)
         models = np.zeros((1, 65)), np.zeros((1, 65))
         cv2.grabCut(image, mask, (0, 0, 0, 0), *models, 3, cv2.GC_INIT_WITH_MASK)
-        contours, _ = cv2.findContours(mask & 1, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)
-        outline = clockwise(max(contours, key=cv2.contourArea)[:, 0].astype(float))
-        outline = _snapped(to_lab(image), outline, 0.04 * CELL)
+        outline = _snapped(to_lab(image), _outline_of(mask & 1), 0.04 * CELL)
         return self.cut(quad, cells, project(homography(frame, quad), outline))
 
     def _straightened(self, quad: Array, cells: int) -> Array:
@@ -137,6 +135,17 @@ def frame_of(cells: int) -> Array:
 
 def _as_contour(points: Array) -> Array:
     return points.astype(np.float32).reshape(-1, 1, 2)
+
+
+def _without_spurs(outline: Array, shape: tuple[int, ...]) -> Array:
+    """A streak of the table's grain may have joined the tile. It is thinner than any knob."""
+    disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (CELL // 14,) * 2)
+    return _outline_of(cv2.morphologyEx(filled(outline, shape), cv2.MORPH_OPEN, disc))
+
+
+def _outline_of(mask: Array) -> Array:
+    contours, _ = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)
+    return clockwise(max(contours, key=cv2.contourArea)[:, 0].astype(float))
 
 
 def _snapped(lab: Array, outline: Array, reach: float) -> Array:

@@ -26,12 +26,13 @@ from tabletop.solver.dragon.photo.geometry import (
     shrunk,
     side_lengths,
     signed_area,
+    to_lab,
 )
 
 _WORKING_SIZE = 1200
 _SMALLEST_AREA = 350
 _WORST_MISFIT = 0.42
-_MASKS_TRIED = 6
+_MASKS_TRIED = 8
 _SIZE_RANGE = 1.5
 """The most that a tile's area differs from the usual, by perspective or by its cut."""
 
@@ -87,7 +88,8 @@ def find_blobs(photo: Array, table: Table, checkpoint: Callable[[], None]) -> Bl
     learned = _ranked(map(_cleaned, learned_masks(image, on_tiles > 0, on_table)))
     ranked = sorted(ranked + learned, key=lambda entry: -_merit(entry[1]))
     checkpoint()
-    tiles = _parted(ranked[0][0], _pooled(ranked))
+    tiles = _sharpest(image, _pooled(ranked), [blob for _, family in ranked for blob in family])
+    tiles = _parted(ranked[0][0], tiles)
     leftovers = _leftovers(image, ranked[0][0], tiles)
     return Blobs(
         [
@@ -189,6 +191,24 @@ def _pooled(ranked: list[tuple[Array, list[Blob]]]) -> list[Blob]:
             elif len(rivals) == 1 and blob.misfit < tiles[rivals[0]].misfit - 0.06:
                 tiles[rivals[0]] = blob
     return tiles
+
+
+def _sharpest(image: Array, tiles: list[Blob], others: list[Blob]) -> list[Blob]:
+    """Of each tile's outlines, the one where color changes most, and so not that of its shadow."""
+    lab = cv2.GaussianBlur(to_lab(image), (0, 0), 0.8) * np.array([0.3, 1, 1], np.float32)
+    slope = np.hypot(*(lengths(cv2.Sobel(lab, -1, dx, 1 - dx)) for dx in (0, 1)))
+    quads = np.array([blob.quad for blob in others])
+
+    def sharpness(blob: Blob) -> float:
+        x, y = blob.outline.astype(int).T
+        return float(np.log(slope[y, x] + 1).mean()) - blob.misfit
+
+    best = []
+    for tile in tiles:
+        apart = lengths(quads[:, :, None] - tile.quad).min(2).max(1)
+        same = [others[index] for index in np.flatnonzero(apart < 0.1 * tile.area**0.5)]
+        best.append(max([tile, *same], key=sharpness))
+    return best
 
 
 def _overlapped(blob: Blob, tiles: list[Blob]) -> list[int]:

@@ -64,8 +64,7 @@ class _Shape(NamedTuple):
 class Beam:
     """A cell's code names its piece, rotation and half. The two codes after those are special."""
 
-    def __init__(self, costs: Array, sides: int, usual: float) -> None:
-        """Each seam is credited `usual`, so that boards with more seams closed compare fairly."""
+    def __init__(self, costs: Array, sides: int) -> None:
         self._costs, self._sides = costs, sides
         rim = len(costs) - 1
         self._count = rim // sides
@@ -76,6 +75,8 @@ class Beam:
             for connection, (own, facing) in enumerate(faces_at(sides, 0, 0, 90 * turn)):
                 code = 8 * pieces + 2 * turn + sum(own)
                 shown[code, _direction(own, facing)] = pieces * sides + connection
+        # Each seam is credited its usual cost, so that boards with more seams compare fairly.
+        usual = float(np.median(np.sort(costs[:-1, :-1], axis=1)[:, :2])) + 0.5
         credit = np.where(np.arange(rim + 1) == rim, 0, usual)[:, None]
         self._shapes = []
         for rotations in [(0, 90, 180, 270)] if sides == 4 else [(0, 180), (90, 270)]:

@@ -27,11 +27,14 @@ from tabletop.solver.dragon.solving import solve_within
 from tabletop.solver.result import Status
 from tabletop.solver.runtime.budget import Budget
 
-_CLEAR_LEAD = 8.0
+_CLEAR_LEAD = 12.0
 """How much dearer, in nats, the nearest rival must be."""
 _SOUND_SHARE = 0.6
 """The least share of seams that must be among their edge's three likeliest."""
+_CHANCE_SHARE = 0.3
+"""What that share comes to by chance, on a plain background."""
 _DEAR_SEAM = 10.0
+_MANY_EDGES = 100
 _MOST_DOUBTS = 12
 _SECONDS_FOR_COLORS = 10.0
 
@@ -61,7 +64,7 @@ def read_picture(
         search.run(sizes)
         search.probe()
         finished = True
-    budget.spend(search.beam.work)
+    budget.spend(search.work)
     if not search.ranked:
         raise OutOfTimeError
     best = search.ranked[0]
@@ -70,12 +73,13 @@ def read_picture(
     size = (best.width, best.height)
     names, amended = _amended(labels, best)
     rivals = [rival for rival in search.ranked[1:] if rival.cost < best.cost + _CLEAR_LEAD]
-    is_sound = _is_sound(best, costs, len(amended))
+    likely = _likely_share(best, costs)
 
-    if not is_sound:
+    if not _is_sound(best, costs, likely, len(amended)):
         reason = "the print does not single out a picture"
         as_read = puzzle_of(labels.names, edges.sides, size)
-        if amended and or_by_colors and not budget.exhausted:
+        is_guesswork = likely < _CHANCE_SHARE or len(amended) > 0.06 * len(_joins(best))
+        if amended and is_guesswork and or_by_colors and not budget.exhausted:
             legal = solve_within(as_read, budget.aside().part(_SECONDS_FOR_COLORS))
             if legal.status is Status.SOLVED:
                 reason += "; this is one legal layout by the colors, and there may be many"
@@ -126,16 +130,19 @@ def _amended(labels: Labels, found: Arrangement) -> tuple[list[str], list[Suspic
     return names, doubts
 
 
-def _is_sound(found: Arrangement, costs: Array, amended: int) -> bool:
-    """Whether the seams are too good to be the best of many chance fits."""
+def _likely_share(found: Arrangement, costs: Array) -> float:
+    """The share of seams among their edge's three likeliest; with few edges, its very likeliest."""
     first, second = np.array(_joins(found)).T
     prices = costs[first, second]
     ranks = np.concatenate([(costs[end, :-1] < prices[:, None]).sum(1) for end in (first, second)])
-    # Among few edges, being one of the three likeliest means little.
-    near_top = ranks < (3 if len(found.mates) > 100 else 1)
-    least = _SOUND_SHARE if len(found.mates) > 100 else 0.8
+    return float((ranks < (3 if len(found.mates) > _MANY_EDGES else 1)).mean())
+
+
+def _is_sound(found: Arrangement, costs: Array, likely: float, amended: int) -> bool:
+    """Whether the seams are too good to be the best of many chance fits."""
+    prices = np.array([costs[join] for join in _joins(found)])
     few_bad = max((prices > _DEAR_SEAM).mean(), amended / len(prices)) <= 0.1
-    return bool(near_top.mean() >= least and few_bad)
+    return bool(few_bad and likely >= (_SOUND_SHARE if len(found.mates) > _MANY_EDGES else 0.85))
 
 
 def _has_blank_rim(names: list[str], found: Arrangement) -> bool:

@@ -9,9 +9,11 @@ from scipy.sparse.csgraph import connected_components
 
 from tabletop.solver.dragon.photo.geometry import Array
 from tabletop.solver.dragon.photo.seams.beam import Arrangement, Beam, Put, arrangement_of
+from tabletop.solver.dragon.photo.seams.loops import beliefs
 from tabletop.solver.dragon.photo.verdict import Size
 
-_BREADTHS = (400, 2000, 7000)
+_ROUNDS = ((300, 1.0, 12), (1200, 0.8, 40), (3000, 0.6, 25))
+"""For each round: the beam's breadth, and the sharpness and length of the belief propagation."""
 _REPAIR_BREADTH = 150
 _PATIENCE = 14
 
@@ -21,11 +23,15 @@ class Search:
 
     def __init__(self, costs: Array, sides: int, seed: int, checkpoint: Callable[[], None]) -> None:
         self._costs, self._sides, self._checkpoint = costs, sides, checkpoint
-        usual = float(np.median(np.sort(costs[:-1, :-1], axis=1)[:, :2])) + 0.5
-        self.beam = Beam(costs, sides, usual)
+        self._beam = Beam(costs, sides)
+        self._guided_work = 0
         self._rng = np.random.default_rng(abs(seed))
         self._seen: dict[bytes, Arrangement] = {}
         self._arrivals: Counter[bytes] = Counter()
+
+    @property
+    def work(self) -> int:
+        return self._beam.work + self._guided_work
 
     @property
     def ranked(self) -> list[Arrangement]:
@@ -39,24 +45,33 @@ class Search:
     def run(self, sizes: Sequence[Size]) -> None:
         """Each size is filled along its rows and along its columns, until two searches agree."""
         scale = min(1.0, (216 / len(self._costs)) ** 2)
-        for breadth in _BREADTHS:
+        for breadth, sharpness, length in _ROUNDS:
             least: dict[Size, float] = {}
             for size in sizes:
-                # A square board has only one way round, so its second search is a narrower one.
-                turns = [(size, 1.0), (size[::-1], 0.6 if size[0] == size[1] else 1.0)]
-                for way, share in turns:
-                    wide = max(50, round(breadth * scale * share))
-                    found = self._fill(way, wide, ())
-                    if found and found.cost < 2 * self.ranked[0].cost + 60:
-                        found = self._improved(found)
-                    if found:
+                sharp, rim = sharpness * self._costs, 2 * sum(size)
+                believed = beliefs(sharp, self._sides, rim, length, self._checkpoint)
+                guides = [(size, 0.7), (size[::-1], 0.4)]
+                for way, share in guides:
+                    guide = share * np.minimum(believed, 15) + (1 - share) * self._costs
+                    if found := self._from_scratch(way, guide, max(50, round(breadth * scale))):
                         self._arrivals[found.mates.tobytes()] += 1
                         least[size] = min(found.cost, least.get(size, np.inf))
                 if self._seen and self.agreement > 1 and self._is_cheap(self.ranked[0]):
                     return
+            sizes = [size for size in least if least[size] < min(least.values()) * 1.05 + 1]
             if self._seen and self.agreement > 1:
                 return
-            sizes = [size for size in least if least[size] < min(least.values()) * 1.03]
+
+    def _from_scratch(self, size: Size, guide: Array, breadth: int) -> Arrangement | None:
+        """The guide only steers the beam. Its find is priced and improved by the true costs."""
+        beam = Beam(guide, self._sides)
+        guided = beam.fill(size, breadth, self._checkpoint)
+        self._guided_work += beam.work
+        if not guided:
+            return None
+        found = arrangement_of(*size, guided[0].puts, self._costs)
+        self._seen.setdefault(found.mates.tobytes(), found)
+        return self._improved(found) if found.cost < 1.4 * self.ranked[0].cost + 30 else found
 
     def probe(self) -> None:
         """Lift each tile with its neighbors and lay them again, to meet the best's near rivals."""
@@ -69,7 +84,7 @@ class Search:
         return found.cost < 0.4 * len(found.mates)
 
     def _fill(self, size: Size, breadth: int, kept: Iterable[Put]) -> Arrangement | None:
-        found = self.beam.fill(size, breadth, self._checkpoint, kept, most=3)
+        found = self._beam.fill(size, breadth, self._checkpoint, kept, most=3)
         for one in found:
             self._seen.setdefault(one.mates.tobytes(), one)
         return found[0] if found else None
