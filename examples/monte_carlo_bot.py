@@ -1,41 +1,43 @@
-"""A flat Monte Carlo bot for Snow Tails: try the likeliest moves on a few deals of the cards.
+"""A Monte Carlo bot for Snap and Dragon Parade: try moves on several deals of the hidden tiles.
 
-tabletop game simulate snow-tails --bots examples/monte_carlo_bot.py:choose,greedy --games 10
+tabletop game simulate snap --bots examples/monte_carlo_bot.py:choose,greedy --games 10
 """
 
 from random import Random
+from typing import Any
 
-from tabletop.puzzles.snow_tails import Move, Race, SledView
+from tabletop.puzzles import State, View
 from tabletop.solver import bot_move
 
-CANDIDATES, DEALS, TURNS_AHEAD = 8, 3, 2
+# Successive halving: how many moves each round keeps, and on how many new deals it tries them.
+ROUNDS = ((24, 1), (6, 2), (3, 2))
 
 
-def choose(view: SledView, rng: Random) -> Move:
-    # Every move meets the same deals, so that luck cancels out when they are compared.
-    deals = [view.sample_state(rng) for _ in range(DEALS)]
-    moves = sorted(view.legal_moves(), key=lambda move: -worth(deals[0].play(move), view.seat))
-
-    def total(move: Move) -> float:
-        return sum(worth(played_on(deal.play(move), view.seat, rng), view.seat) for deal in deals)
-
-    return max(moves[:CANDIDATES], key=total)
-
-
-def played_on(race: Race, seat: int, rng: Random) -> Race:
-    """The race after everyone has played greedily for a few more of this sled's turns."""
-    turns = 0
-    while race.to_move is not None and turns < TURNS_AHEAD and race.sleds[seat].space is not None:
-        turns += race.to_move == seat
-        race = race.play(bot_move("greedy", race.view(race.to_move), rng))
-    return race
+def choose(view: View[Any], rng: Random) -> Any:
+    # The Parade has no hands, so more of it is luck, and that takes more deals.
+    effort = 3 if view.game == "dragon-parade" else 1
+    # A few greedy moves always take part. The others are drawn by lot.
+    moves = list(view.legal_moves())
+    rng.shuffle(moves)
+    totals = dict.fromkeys([bot_move("greedy", view, rng) for _ in range(3)] + moves, 0.0)
+    for kept, deals in ROUNDS:
+        best = sorted(totals, key=totals.__getitem__, reverse=True)[:kept]
+        totals = {move: totals[move] for move in best}
+        for _ in range(deals * effort):
+            # Every move meets the same deal, so that luck cancels out when they are compared.
+            state = view.sample_state(rng)
+            for move in totals:
+                totals[move] += gain(state, move, rng)
+    return max(totals, key=totals.__getitem__)
 
 
-def worth(race: Race, seat: int) -> float:
-    """Spaces are numbered in race order, about five to a row. A dent costs a few rows."""
-    sled = race.sleds[seat]
-    if sled.space is None:
-        return -1000
-    if race.course.past_line(sled.space):
-        return 2000 + sled.space - 20 * race.round
-    return sled.space - 20 * sled.dents
+def gain(state: State[Any], move: Any, rng: Random) -> float:
+    """The mover's lead after this move and a round of greedy play. Sure points count for more."""
+    seat = state.to_move or 0
+    state = state.play(move)
+    sure = state.scores[seat]
+    for _ in state.players:
+        if state.to_move is not None:
+            state = state.play(bot_move("greedy", state.view(state.to_move), rng))
+    others = [score for player, score in enumerate(state.scores) if player != seat]
+    return 0.3 * sure + 0.7 * state.scores[seat] - sum(others) / len(others)

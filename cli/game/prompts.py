@@ -98,7 +98,8 @@ class Prompt(Generic[GameT]):
 
     def _understand(self, answer: str) -> Any:
         """The entry that an answer makes; None when it asked for something else."""
-        question, is_move = self._question, self._question.kind == "move"
+        question = self._question
+        is_move: bool = question.kind == "move"
         word, *rest = answer.casefold().split() or [""]
         if word in ("moves", "list"):
             self._list([choice for choice in question.choices if _mentions(choice, rest)])

@@ -1,5 +1,6 @@
 import re
 from collections import Counter
+from contextlib import suppress
 from random import Random
 
 import pytest
@@ -196,3 +197,28 @@ def test_the_next_position_of_a_solo_game_is_the_referees_next_view(game):
             kept = Counter(view.hand) - Counter(move.cards + move.discard)
             drew = " ".join(map(str, (Counter(state.view(0).hand) - kept).elements()))
         assert parse_position(next_position(view, move, drew).to_text()) == state.view(0)
+
+
+WORDS = (
+    "stay visit blocked by with me Ben weather airport later none yes no shuffled wrecked dogs "
+    "brake dents cards 1 2 5 9 44 12345 1/2.2 0/0.0 9/9.9 5lr 1b 3l FFF bonus discard NV TX HI fly "
+    "to in plane train Denali Blizzard return , ; : ( ) é"
+)
+
+
+@pytest.mark.parametrize("game", ["snapshots", "snow-tails"])
+@pytest.mark.parametrize("seed", range(3))
+def test_any_words_are_taken_or_refused_cleanly(game, seed):
+    rng, followed = Random(seed), FollowedGame.new(game, ["Ben", "me"], seat=1)
+    for _ in range(600):
+        if (question := followed.question) is None:
+            followed = followed.undo().undo()
+            continue
+        entry = " ".join(rng.choices(WORDS.split(), k=rng.randrange(5)))
+        if rng.random() < 0.1:
+            picks = rng.choices(question.choices, k=max(1, question.count))
+            entry = "; ".join(choice.answer for choice in picks)
+        with suppress(InputError, IllegalMoveError):
+            followed = followed.enter(entry)
+    assert len(followed.entries) > 8
+    assert FollowedGame.from_text(followed.to_text()).view == followed.view

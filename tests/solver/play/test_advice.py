@@ -1,3 +1,4 @@
+import pickle
 from dataclasses import replace
 from random import Random
 
@@ -5,6 +6,7 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
+from tabletop.puzzles import read_position
 from tabletop.puzzles.catalog import GAME_NAMES
 from tabletop.puzzles.dealing import deal
 from tabletop.puzzles.snap.rules.moves import PASS
@@ -15,6 +17,7 @@ from tabletop.solver.result import EngineError
 from tabletop.solver.settings import Settings
 from tabletop.solver.snap_advice import adviser as table_advice
 from tests.puzzles.snap.rules.hidden import with_hidden_tiles_shuffled
+from tests.support import EXAMPLES, run, run_json
 
 
 def shuffled(cards, rng):
@@ -69,3 +72,23 @@ def test_illegal_advice_is_never_given(monkeypatch):
     monkeypatch.setattr(table_advice, "suggest", lambda view, budget: [Suggestion(PASS)])
     with pytest.raises(EngineError):
         advise(deal("double-snap", ["Ann", "Ben"], Random(0)).start().view(0))
+
+
+def test_a_safer_choice_comes_into_sight_with_its_reason(monkeypatch):
+    def suggest(view, budget):
+        *ordinary, last = view.legal_moves()[:6]
+        return [
+            *map(Suggestion, ordinary),
+            Suggestion(last, why="it gives nothing away", safer=True),
+        ]
+
+    monkeypatch.setattr(table_advice, "suggest", suggest)
+    position = EXAMPLES / "snap.position"
+    result = pickle.loads(pickle.dumps(advise(read_position(position), top=3)))
+    printed = run_json("game", "advise", position)[1]
+    assert printed | {"seconds": 0} == result.to_json() | {"seconds": 0}
+    assert [each.get("safer") for each in printed["suggestions"]] == [None, None, True]
+    assert result.answer.rows()[2]["why"] == printed["suggestions"][2]["why"]
+    lines = "the safer choice: no estimate\n   it gives nothing away"
+    assert lines in run("game", "advise", position).stdout
+    assert result.to_svg() == result.answer.view.to_svg([each.move for each in result.answer])

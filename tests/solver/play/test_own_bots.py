@@ -90,6 +90,6 @@ def test_a_bot_that_cannot_be_found_is_one_line(name, words):
 
 def test_the_example_bot_plays_legal_games():
     result = simulate(
-        "snow-tails", [f"{EXAMPLES}/monte_carlo_bot.py:choose", "greedy"], games=1, max_moves=2
+        "snap", [f"{EXAMPLES}/monte_carlo_bot.py:choose", "greedy"], games=1, max_moves=2
     )
     assert result.answer.mean_moves == 2

@@ -10,6 +10,7 @@ from tabletop.solver import WinRate, simulate
 from tabletop.solver.play.bots import bot_behind, numbered, play_for_bot
 from tabletop.solver.result import EngineError
 from tabletop.solver.settings import Settings
+from tests.support import run_json
 
 
 def records_of(seed, games):
@@ -70,3 +71,13 @@ def test_bots_are_known_by_name():
 def test_an_illegal_move_by_a_bot_is_our_fault():
     with pytest.raises(EngineError):
         play_for_bot(deal("double-snap", ["Ann", "Ben"], Random(0)).start(), PASS)
+
+
+def test_a_result_gives_the_commands_fields_and_rows_and_a_picture():
+    result = simulate("snap", ["greedy", "random"], games=2)
+    printed = run_json("game", "simulate", "snap", "--bots", "greedy,random", "--games", 2)[1]
+    assert printed | {"seconds": 0} == result.to_json() | {"seconds": 0}
+    assert [row["by"] for row in result.answer.rows()] == ["bot", "bot", "seat", "seat"]
+    assert result.answer.rows()[0] == {"by": "bot", **printed["bots"][0]}
+    assert ">greedy<" in result.to_svg()
+    assert "greedy 100%, random 0%" in repr(result)

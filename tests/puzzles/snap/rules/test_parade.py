@@ -71,3 +71,17 @@ def test_a_passed_tile_goes_under_the_stack_and_may_block_the_game():
     tiles = [RED[0], "G GGGGGG 123456", *blanks(1)]
     assert parade(tiles, "pass").summary()["stack"] == ["B1", "G"]
     assert parade(tiles, "pass", "B1 0 1 0").outcome.ending == "blocked"
+
+
+@pytest.mark.parametrize(("to_completer", "winners"), [(False, (0,)), (True, (1,))])
+def test_a_tie_may_go_to_whoever_completed_the_longest_dragon(to_completer, winners):
+    """Ann is green, but Ben lays the last tile of the long green dragon."""
+    tiles = [*RED, GREEN[0], "M ..G..G 36", GREEN[1]]
+    moves = "E 2 0 0", "I 0 1 0", "M 2 1 0", "F 4 1 0"
+    state = parade(tiles, *moves, colors=["G", "R"], tie_to_completer=to_completer)
+    assert (state.scores, state.outcome.winners) == ((1, 1), winners)
+
+
+def test_completing_the_longest_dragon_helps_only_those_who_are_tied():
+    state = parade(GREEN, "F 2 0 0", tie_to_completer=True)
+    assert (state.longest_completed, state.outcome.winners) == ((1, 0), (1,))
