@@ -33,8 +33,9 @@ def records(lines: Sequence[str]) -> Iterator[tuple[int, str]]:
             return found[0]
         return _CURLY_QUOTE.sub('""', found[0]).replace("\n", _BREAK_IN_A_CELL)
 
-    number = 1
-    for record in _CELL_OR_COMMENT_LINE.sub(on_one_line, "\n".join(lines)).split("\n"):
+    number, text = 1, "\n".join(lines)
+    text = _CELL_OR_COMMENT_LINE.sub(on_one_line, text) if '"' in text else text
+    for record in text.split("\n"):
         yield number, record.replace(_BREAK_IN_A_CELL, " ")
         number += 1 + record.count(_BREAK_IN_A_CELL)
 

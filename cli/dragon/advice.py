@@ -11,7 +11,7 @@ from tabletop.solver import Result, Settings, Status
 
 if TYPE_CHECKING:
     from tabletop.puzzles.snap import Puzzle, Reading
-    from tabletop.solver.dragon.diagnosis import Cause
+    from tabletop.solver.dragon import Cause
 
 _SIDES = {"T": "top", "R": "right", "B": "bottom", "L": "left"}
 _MOST_REPAIRS_IN_JSON = 20
@@ -58,7 +58,7 @@ def advise_on_no_layout(
 def _causes(
     reading: "Reading", result: Result[Any], settings: Settings, as_json: bool
 ) -> Sequence["Cause"]:
-    from tabletop.solver.dragon.diagnosis import diagnose
+    from tabletop.solver.dragon import diagnose
 
     if settings.time_limit is not None:
         settings = replace(settings, time_limit=max(0, settings.time_limit - result.seconds))

@@ -82,7 +82,7 @@ class PuzzleSource:
 
     def read_with_all(self, layout_path: str) -> tuple["Reading", list["Layout"]]:
         """The same for a file that may list several layouts, as `count --list` writes."""
-        from tabletop.puzzles.snap.formats.tile_set import read_puzzle_and_layouts
+        from tabletop.puzzles.snap import read_puzzle_and_layouts
 
         _check_one_stdin(self.path, self.overrides.given, layout_path)
         with _options_named():
@@ -94,8 +94,7 @@ def puzzle_options(callback: Callback) -> Callback:
 
     @functools.wraps(callback)
     def with_source(**arguments: Any) -> int:
-        from tabletop.puzzles.snap import Overrides
-        from tabletop.puzzles.snap.formats.places import parse_size
+        from tabletop.puzzles.snap import Overrides, parse_size
 
         path, size = arguments.pop("tiles"), arguments.pop("size")
         plain = (*_REPEATABLE, "given", "border", "rotate", "match", "edge_order")

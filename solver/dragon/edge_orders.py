@@ -9,14 +9,12 @@ from tabletop.puzzles.snap.rules.puzzle import Layout, Puzzle
 from tabletop.solver.dragon.solving import solve_within
 from tabletop.solver.result import Status
 from tabletop.solver.runtime.budget import Budget
-from tabletop.solver.settings import Settings
 
 _COMMON_ORDERS = ("TRBL", "TBLR", "LTRB", "TLRB", "LRTB", "TLBR", "BLTR")
 
 
-def solvable_edge_order(puzzle: Puzzle, order: str, budget: Budget | Settings) -> str | None:
+def solvable_edge_order(puzzle: Puzzle, order: str, budget: Budget) -> str | None:
     """Another common order in which squares read as `order` can be solved, if one is soon found."""
-    budget = Budget(budget).part(6.0) if isinstance(budget, Settings) else budget
     untried = [orders[0] for orders in _classes(puzzle, order)[1:]]
     return next(_solvable(puzzle, order, untried, budget), None)
 

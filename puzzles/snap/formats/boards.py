@@ -64,6 +64,11 @@ def size_doubts(file: TileFile, puzzle: Puzzle) -> Iterator[Remark]:
             is_warning=True,
             settings=(("size", f"{count}x1"),),
         )
+    elif puzzle.sides == 4 and count > 7:
+        for other, fault in ((count + 1, "missing"), (count - 1, "extra")):
+            if frames.is_square(other):
+                square = "{}x{}".format(*frames.squarest(other))
+                yield Remark(f"If the real board is {square}, one tile is {fault}.")
 
 
 def likely_border(file: TileFile, puzzle: Puzzle) -> tuple[str | None, Remark | None]:

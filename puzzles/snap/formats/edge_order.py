@@ -27,6 +27,7 @@ _SIDE_OF_WORD = {
 }
 _EDGE_NOUN = "edge|side|colou?r|label|val(?:ue)?|pic(?:ture)?"
 _GLUED = re.compile(rf"^({_EDGE_NOUN})(?=.)|(?<=.)({_EDGE_NOUN})$")
+_BACKWARD = re.compile(r"(counter|anti)[ -]?clockwise|\bccw\b", re.IGNORECASE)
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 
 
@@ -61,7 +62,8 @@ def order_mentioned(text: str) -> str | None:
     runs = (words[start : start + 4] for start in range(len(words) - 3))
     spaced = (order_of(run) for run in runs)
     glued = (named_edge_order(word) for word in re.findall(r"\b[A-Z]{4}\b", text))
-    return next(filter(None, (*spaced, *glued)), None)
+    backward = "TLBR" if _BACKWARD.search(text) else None
+    return next(filter(None, (*spaced, *glued)), backward)
 
 
 def heading_words(text: str) -> list[str]:

@@ -116,10 +116,6 @@ def layout_fields(layout: Layout) -> dict[str, Any]:
     return layout.to_json()
 
 
-def placement_fields(at: Placement) -> dict[str, Any]:
-    return at.to_json()
-
-
 def layout_text(layout: Layout) -> str:
     """A layout as text lines, which are easier to edit than JSON."""
     lines = [f"size: {layout.width}x{layout.height}", *map(placement_text, layout.placements)]

@@ -163,12 +163,13 @@ def _from_code(document: Document) -> tuple[list[Line], list[str]] | None:
     said = [text for text in texts.values() if not _SCAFFOLD.fullmatch(text)]
     if len(said) > 2 * MAX_TILES:
         return None
-    found = {
-        place: entries
-        for place, text in texts.items()
-        if not _is_own_line(text) and (entries := list(_code_entries(text)))
-    }
-    if 2 * sum(map(len, found.values())) <= len(said):
+    found, count = {}, 0
+    for place, text in texts.items():
+        if not _is_own_line(text) and (entries := list(_code_entries(text))):
+            found[place] = entries
+            if (count := count + len(entries)) > 2 * MAX_TILES:
+                check_limit(count, MAX_TILES, "tiles")
+    if 2 * count <= len(said):
         return None
     placed = [(place, entry) for place, entries in found.items() for entry in entries]
     others = [

@@ -53,12 +53,12 @@ class Rewritten:
 
 
 def without_ornaments(lines: list[Line]) -> list[Line]:
-    """Lines without rules and `//` comments, and with the cells of a Markdown table."""
+    """Lines without rules and programmers' comments, and with the cells of a Markdown table."""
     plain = []
     for line in lines:
         if _RULE.fullmatch(line.text) and " " not in line.text.replace(" |", "").replace("| ", ""):
             continue
-        if line.text.startswith("//"):
+        if line.text.startswith(("//", "% ", "-- ")):
             continue
         text = line.text.partition(" //")[0]
         has_tiles = all(len(part.split()) == 4 for part in text.strip("| ").split("|"))
@@ -163,7 +163,7 @@ def _are_all_tiles(table: Table) -> bool:
     letters = set("".join(others))
     strays = sum(letter not in letters for letter in "".join(first))
     like_words = all(word.isalpha() and word.istitle() for word in others)
-    return 4 * strays <= len("".join(first)) and not like_words and not _segments_follow(words)
+    return 2 * strays < len("".join(first)) and not like_words and not _segments_follow(words)
 
 
 def _could_be_segments(word: str) -> bool:

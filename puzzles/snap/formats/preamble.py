@@ -84,7 +84,12 @@ def first_piece_as_header(line: Line, edges: Edges, cells: int | None) -> tuple[
     if is_prime and (opens_with_size or (counts_columns and frames.is_square(count))):
         return True, pairs[0] if pairs else None
     is_better = is_prime or frames.is_square(count)
-    if rest_frames or ((pairs or counts_columns) and is_better) or (tells_size and is_prime):
+    is_odd = any(count in (n, n * n) for n in numbers[:1]) and not seen.issuperset(first)
+    if (
+        rest_frames
+        or ((pairs or counts_columns or is_odd) and is_better)
+        or (tells_size and is_prime)
+    ):
         without, whole = ("{}x{}".format(*frames.squarest(n)) for n in (count, count + 1))
         setting = ("spare", "yes") if cells else ("size", whole)
         raise InputError(

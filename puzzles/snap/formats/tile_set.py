@@ -30,7 +30,6 @@ __all__ = [
     "parse_puzzle",
     "puzzle_text",
     "read_puzzle",
-    "read_puzzle_and_layout",
     "read_puzzle_and_layouts",
 ]
 
@@ -71,15 +70,6 @@ def read_puzzle_and_layouts(
     """A puzzle and the layouts in a file. The first gives its size to a set that states none."""
     document, listed = read_file_or_address(path), read_file_or_address(layout_path)
     return _read(document, overrides or Overrides(), False, False, listed)
-
-
-def read_puzzle_and_layout(
-    path: FilePath, layout_path: FilePath, overrides: Overrides | None = None
-) -> tuple[Reading, Layout]:
-    """The same, for a file that must hold one layout."""
-    document, listed = read_file_or_address(path), read_file_or_address(layout_path)
-    reading, found = _read(document, overrides or Overrides(), False, False, listed)
-    return reading, only_layout(found, listed.source)
 
 
 def built_in_set() -> Puzzle:

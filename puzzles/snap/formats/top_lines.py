@@ -40,6 +40,7 @@ _BESIDE_AN_ORDER = re.compile(
     r"(order|format|column|edge|side|colou?r|value|label|tile|piece|card|line|row|name|id|number)s?"
     r"|each|one|per|in|the|of|as|are|is|has|and|then|clockwise|listed|given|\w|[trblneswud]{4}"
 )
+_NAME_AND_ORDER = re.compile(r"(name|id|tile|piece|card) [a-z]{4}", re.IGNORECASE)
 _LINES_OF_COMMENT = 30
 
 
@@ -86,6 +87,8 @@ def take_titles(
         rest = rows[after[id(line)] :]
         if key := (line.setting() or [""])[0]:
             return key in TITLE_KEYS or (key in _ORDER_KEYS and bool(order_mentioned(line.text)))
+        if _NAME_AND_ORDER.fullmatch(line.text) and named_edge_order(line.text[-4:]):
+            return True
         # Under a setting or a size, a mistyped tile is as likely, so only plain words are a title.
         is_first = not any(map(preamble.is_preamble, rows[: after[id(line)]])) and all(
             _number(setting) > _number(line) for setting in settings
@@ -126,6 +129,8 @@ def take_order_in_comment(file: TileFile, document: Document) -> None:
 def _take_order(file: TileFile, line: Line) -> bool:
     """Take the order that a remark names, if it says nothing else. Else keep it, for a warning."""
     order = order_mentioned(line.text)
+    if _NAME_AND_ORDER.fullmatch(line.text):
+        order = named_edge_order(line.text[-4:])
     if order is None or "edge-order" in file.settings:
         return False
     if not all(is_side_word(w) or _BESIDE_AN_ORDER.fullmatch(w) for w in heading_words(line.text)):

@@ -19,6 +19,7 @@ from tabletop.puzzles.text import parse_yes_no
 
 Cells = Sequence[str]
 
+_LONGEST_HEADING = 60
 _COLUMNS = {
     heading: role
     for role, headings in {
@@ -144,7 +145,7 @@ PLACES_NOTE = "This is a list of places and their states, so each is read as an 
 
 
 def _key(heading: str) -> str:
-    return re.sub(r"\d+$|\(.*?\)|\[.*?\]|[?#]", "", spelling(heading))
+    return re.sub(r"\d+$|\(.*?\)|\[.*?\]|[?#]", "", spelling(heading[:_LONGEST_HEADING]))
 
 
 def _is_content(cell: str) -> bool:

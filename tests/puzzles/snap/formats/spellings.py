@@ -152,6 +152,7 @@ SAME = {
     "packed board": lambda b: b.across("{}", "", " "),
     "packed board in cells": lambda b: b.across("{}", "", ","),
     "packed JSON": lambda b: json.dumps(["".join(row) for row in b.rows()]),
+    "packed under their order": lambda b: "Tile,NSWE\n" + b.lines("P{0},{1}", "", "TBLR"),
     "dashes": lambda b: b.lines("P{0} {1}", "-"),
     "slashes": lambda b: b.lines(gap="/"),
     "letters": lambda b: b.lines(gap="", label="XABCDE".__getitem__),
