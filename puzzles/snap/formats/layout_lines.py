@@ -42,8 +42,8 @@ def placements_in(document: Document, names: Names) -> tuple[Size | None, list[P
     above = lines[: lines.index(header)] if header else []
     _, rows = split_titles(
         lines,
-        lambda line: line is not header and _is_title(line, names, above_header=line in above),
-        is_setting=lambda line: bool(_SIZE_LINE.fullmatch(line.text)),
+        lambda line: _is_title(line, names, above_header=line in above),
+        is_setting=lambda line: line is header or bool(_SIZE_LINE.fullmatch(line.text)),
     )
     if header and is_total(rows[-1]) and not _starts_with_a_tile(rows[-1], names):
         del rows[-1]
@@ -125,6 +125,8 @@ def _is_title(line: Line, names: Names, *, above_header: bool) -> bool:
         return numbers < 3
     if numbers > 1 or _starts_with_a_tile(line, names) or re.match(r"\S*\d", line.text):
         return False
+    if not any(map(str.isalpha, line.text)):
+        return True
     initials = sum(len(heading) == 1 for heading in _headings(line))
     is_row = len(_headings(line)) in (3, 4) and (any(_roles(line)[1:]) or initials > 1)
     if (is_row and not line.setting()) or sum(map(bool, line.cells)) > 2:

@@ -56,6 +56,8 @@ def parse_tile_file(document: Document, overrides: Overrides) -> TileFile:
     elif file.is_piece_list and header is None and not file.shape:
         _take_header_of_four(file, overrides)
     _check_one_set(file)
+    if file.is_piece_list and _is_a_layout(file.tiles):
+        raise InputError("this is a layout, which goes after the tile set")
     if file.header_order is None and len(file.tiles[0].edges) == 4:
         take_order_in_comment(file, document)
     return file
@@ -156,6 +158,12 @@ def _take_header_of_four(file: TileFile, overrides: Overrides) -> None:
         file.notes.append(skipped_note(line, "a header, and not as a piece"))
         if size:
             file.settings.setdefault("size", [(line, f"{size[0]}x{size[1]}")])
+
+
+def _is_a_layout(pieces: list[Tile]) -> bool:
+    """Whether the four values are a name, x, y and a rotation."""
+    names, turns = ({piece.edges[column] for piece in pieces} for column in (0, 3))
+    return len(names) == len(pieces) > 1 and {"0"} != turns <= {"0", "90", "180", "270"}
 
 
 def _check_one_set(file: TileFile) -> None:
