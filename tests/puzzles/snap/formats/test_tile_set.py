@@ -132,7 +132,7 @@ def test_sides_follow_their_header(text):
         ("1,2,3,4\n1,,3,4\n1,2,3,4", "line 2: a piece has four values"),
         ("1,2,3,4\n#NAME?,2,3,4\n1,2,3,4", "unlike '#NAME?'"),
         ("no-rotate\n" + SQUARES, "line 1: unknown setting 'no-rotate'"),
-        ("A 0 0 90\nB 1 0 0", "this is a layout"),
+        ("1 0 0 90\n2 1 0 0", "this is a layout"),
         ('{"tiles": []}', "this is JSON"),
         pytest.param("".join(f"t{n} RRRR\n" for n in range(2501)), "limit of 2,500", id="tiles"),
         pytest.param("".join(f"t{n} RRRR\n" for n in range(211)), "limit of 200", id="board"),
