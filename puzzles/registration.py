@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from tabletop.puzzles.questions import Question
     from tabletop.puzzles.records import Record
     from tabletop.puzzles.steps import Step
+    from tabletop.puzzles.taking_turns import NextPosition
     from tabletop.puzzles.tally import Tally
     from tabletop.puzzles.testing.dealer import CaseDealer
 
@@ -150,8 +151,8 @@ class Registration(Generic[StateT, ViewT, MoveT]):
     sampler: Callable[[], Callable[[ViewT, Random], State[MoveT]]]
     """Its function deals the cards that a view hides."""
     follower: Callable[[], Follower[ViewT]] | None = None
-    after_turn: Callable[[], Callable[[ViewT, MoveT, str], tuple[ViewT, int]]] | None = None
-    """For a game with no follower: the view after a move and a draw, and the draws still due."""
+    after_turn: Callable[[], Callable[[ViewT, MoveT, str], "NextPosition"]] | None = None
+    """For a game with no follower: the position after a move and the draw that is named."""
     case_dealer: Callable[[], "CaseDealer[MoveT]"]
     tally: Callable[[], Callable[[Sequence["Record"]], "Tally"]] | None = None
     """Only for a game that has a score over several records."""

@@ -43,8 +43,7 @@ def next_position(view: View[Any], move: Any, drew: str | None = None) -> NextPo
     if drew is not None and drew.strip().casefold() in _NO_CARDS:
         drew = None
     if registration.after_turn is not None:
-        after, to_draw = registration.after_turn()(view, move, drew or "")
-        return NextPosition(after, to_draw)
+        return registration.after_turn()(view, move, drew or "")
     assert registration.follower is not None
     step = _entered(registration.follower().from_view(view), move)
     to_draw = 0

@@ -22,6 +22,7 @@ from tabletop.puzzles.snap.rules.snap import SNAP
 from tabletop.puzzles.snap.rules.turns import TableState, TableView
 
 if TYPE_CHECKING:
+    from tabletop.puzzles.taking_turns import NextPosition
     from tabletop.puzzles.testing.dealer import CaseDealer
 
 
@@ -43,7 +44,7 @@ def _sampler() -> Callable[[TableView, Random], TableState]:
     return deal_hidden
 
 
-def _after_turn() -> Callable[[TableView, TableMove, str], tuple[TableView, int]]:
+def _after_turn() -> Callable[[TableView, TableMove, str], "NextPosition"]:
     from tabletop.puzzles.snap.formats.next_position import after_turn
 
     return after_turn

@@ -60,8 +60,8 @@ def drawn_first(players: int, rng: Random, material: Material = None) -> int:
 def first_player(players: int, draws: Sequence[Card]) -> int:
     """Who starts, when the players draw these cards in turn.
 
-    The state that is first by name wins. A card without a state, or a tie, draws again; if the
-    cards run out, the first player still in the draw starts.
+    Rulebook, "Starting Play": the state that is first by name wins. Ruling: a card without a
+    state, or a tie, draws again; if the cards run out, the first player still in the draw starts.
     """
     states: Iterator[str] = filter(None, map(_first_state, draws))
     tied = list(range(players))

@@ -11,10 +11,12 @@ from tabletop.puzzles import (
     InputError,
     next_position,
     parse_position,
+    read_record,
 )
 from tabletop.puzzles.snapshots import Options, read_deck
 from tabletop.puzzles.snow_tails import Move, load_course
 from tests.puzzles.games import random_record
+from tests.support import EXAMPLES
 
 WOODS = "start,straight saplings=1.1 2.2 3.3 0.4,straight saplings=2.0 4.2,corner-left,finish"
 
@@ -222,3 +224,12 @@ def test_any_words_are_taken_or_refused_cleanly(game, seed):
             followed = followed.enter(entry)
     assert len(followed.entries) > 8
     assert FollowedGame.from_text(followed.to_text()).view == followed.view
+
+
+@pytest.mark.parametrize("game", ["snap", "double-snap", "dragon-parade"])
+def test_the_position_after_the_last_tile_says_that_it_is_the_end(game):
+    record = read_record(EXAMPLES / f"{game}.json")
+    *_, before, _ = record.states()
+    after = next_position(before.view(before.to_move), record.moves[-1])
+    assert (after.ending, after.to_draw) == ("You have no tile left to play.", 0)
+    assert after.view.table == record.replay().table

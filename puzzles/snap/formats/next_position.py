@@ -10,10 +10,11 @@ from tabletop.puzzles.snap.rules.moves import TableMove
 from tabletop.puzzles.snap.rules.sampling import deal_hidden
 from tabletop.puzzles.snap.rules.snap import SnapView
 from tabletop.puzzles.snap.rules.turns import TableView, by_name, names
+from tabletop.puzzles.taking_turns import NextPosition
 
 
-def after_turn(view: TableView, move: TableMove, drew: str) -> tuple[TableView, int]:
-    """The view with the tile that was drawn or turned up, and how many are still to be named."""
+def after_turn(view: TableView, move: TableMove, drew: str) -> NextPosition:
+    """`drew` names the tile that was drawn or turned up, or is empty."""
     # The referee makes the move on any deal, and then the real draw takes the place of that deal's.
     after = deal_hidden(view, Random(0)).play(move).view(view.seat)
     has_hand = isinstance(view, SnapView) and not view.options.draw_one
@@ -30,4 +31,5 @@ def after_turn(view: TableView, move: TableMove, drew: str) -> tuple[TableView, 
             raise InputError(f"{unknown('tile', name, names(hidden))} (among the unseen ones)")
         hand, due = hand + tuple(tile for tile in hidden if tile.name == name), 0
     unseen = tuple(tile for tile in hidden if tile not in hand)
-    return replace(after, hand=hand, unseen=unseen, turn=view.seat), due
+    ending = "" if hand or due else "You have no tile left to play."
+    return NextPosition(replace(after, hand=hand, unseen=unseen, turn=view.seat), due, ending)
