@@ -17,7 +17,7 @@ from tabletop.solver.trip.explaining import card_costs, why_no_trip
 from tabletop.solver.trip.itinerary import Itinerary, cost, rank
 from tabletop.solver.trip.refereed import RefereedTrip
 from tabletop.solver.trip.search import engine as search
-from tabletop.solver.trip.search.plain import is_small
+from tabletop.solver.trip.search.dense import is_dense
 from tabletop.solver.trip.search.ranking import ranked
 from tabletop.solver.trip.trip import Trip, needing
 
@@ -153,7 +153,7 @@ def _suits_cpsat(trip: Trip) -> bool:
     """Past the search's table, CP-SAT's cuts prove more, unless tickets multiply its arcs."""
     few = len(trip.tickets) <= _MOST_TICKETS_FOR_CPSAT
     one_way = not any(ticket.round_trip for ticket in trip.tickets)
-    if not (trip.is_route and few and one_way) or trip.conditions.in_order or is_small(trip):
+    if not (trip.is_route and few and one_way) or trip.conditions.in_order or is_dense(trip):
         return False
     with start_up:
         from tabletop.solver.trip.search.beam import fits_a_table

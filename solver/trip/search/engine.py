@@ -12,6 +12,7 @@ from tabletop.solver.runtime.clock import start_up
 from tabletop.solver.trip.best_so_far import NO_LIMIT, BestSoFar
 from tabletop.solver.trip.itinerary import Itinerary
 from tabletop.solver.trip.reach import nearest_first, reach_of
+from tabletop.solver.trip.search.dense import DensePass, is_dense
 from tabletop.solver.trip.search.plain import PlainPass, is_small
 from tabletop.solver.trip.search.regions import RegionSearch
 from tabletop.solver.trip.search.steps import Order, UnfinishedError
@@ -46,8 +47,9 @@ class TripSearch:
             return
         order = Order(self.trip, earliest)
         try:
-            if is_small(self.trip):
-                progress.offer(PlainPass(order, progress.to_beat, budget).run())
+            if is_small(self.trip) or is_dense(self.trip):
+                one_pass = PlainPass if is_small(self.trip) else DensePass
+                progress.offer(one_pass(order, progress.to_beat, budget).run())
                 progress.prove()
             else:
                 self._beam.run(order, progress, budget, work, any_one)

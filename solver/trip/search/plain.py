@@ -1,6 +1,6 @@
 """The search for a small route, in plain Python: one pass that keeps every entry.
 
-It ends sooner than numpy or a kernel could be loaded.
+It ends sooner than numpy or a kernel could be loaded, and breaks ties as the kernel does.
 """
 
 from collections.abc import Iterator

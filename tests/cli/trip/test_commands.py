@@ -154,6 +154,7 @@ from tabletop.puzzles.snapshots import parse_cards
 from tabletop.solver.trip import Trip, solve
 lines = [f"attraction {state}" for state in ("HI", "ME", "TX", "WA")] + ["2x plane round-trip"]
 solve(Trip.route("CA", parse_cards(lines)), top=3, explain=True).to_svg()
+solve(Trip.route("CA", parse_cards([*lines, "3x attraction OH", "3x train 2"]), returns=True))
 print(sorted({"numpy", "networkx", "numba", "llvmlite", "ortools"} & set(sys.modules)))
 """
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "[]\n"

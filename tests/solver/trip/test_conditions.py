@@ -31,14 +31,17 @@ from tests.solver.trip.brute_force import (
 )
 
 MIXES = [mix for size in range(6) for mix in combinations(CONDITIONS, size)]
-WAYS = ("plain", "kernel", "table", "legs", "route", "turns")
+WAYS = ("plain", "dense", "kernel", "table", "legs", "route", "turns")
+SEARCHES = WAYS[:4]
 
 
 def solved(trip, way="plain", **asked):
-    """The result from one of the three forms of the search, or one of the three models."""
+    """The result from one of the four forms of the search, or one of the three models."""
     with pytest.MonkeyPatch.context() as patch:
-        if way in ("kernel", "table"):
+        if way in ("dense", "kernel", "table"):
             patch.setattr(search, "is_small", lambda trip: False)
+        if way in ("kernel", "table"):
+            patch.setattr(search, "is_dense", lambda trip: False)
         if way == "table":
             patch.setattr(beam, "_WORK_BEFORE_A_TABLE", -1)
             patch.setattr(beam, "_FEWEST_CARDS_FOR_A_TABLE", 0)
@@ -46,7 +49,7 @@ def solved(trip, way="plain", **asked):
             patch.setattr(cpsat, "_MOST_LEGS_IN_A_SHORT_TRIP", -1)
         if way == "turns":
             patch.setattr(cpsat, "_circuit_for", lambda trip, every_sequence: None)
-        engine = "search" if way in WAYS[:3] else "cpsat"
+        engine = "search" if way in SEARCHES else "cpsat"
         result = solve(trip, Settings(engine=engine, workers=1, time_limit=None), **asked)
     assert (result.status, result.engine) == ("optimal" if result.answer else "impossible", engine)
     return result
@@ -65,7 +68,7 @@ def route(start, *lines, **options):
 def test_every_mix_gives_what_brute_force_does(mix):
     rng = Random("+".join(mix))
     trip = with_conditions(rng, some_route(rng, 3, rng.randint(1, 2)), mix)
-    ways = [*WAYS[:3], WAYS[3 + MIXES.index(mix) % 3]]
+    ways = [*SEARCHES, WAYS[4 + MIXES.index(mix) % 3]]
     assert [best(trip, way) for way in ways] == [brute_force(trip)] * len(ways)
 
 
@@ -90,7 +93,7 @@ def test_the_bounds_hold_under_conditions(seed):
     rng = Random(seed)
     trip = some_route(rng, rng.randint(3, 5), rng.randint(0, 2), sorted(STATES))
     trip = with_conditions(rng, trip, rng.choice(MIXES))
-    assert best(trip, "kernel") == best(trip, "table") == best(trip)
+    assert best(trip, "kernel") == best(trip, "table") == best(trip, "dense") == best(trip)
 
 
 @given(seeds)
@@ -107,7 +110,7 @@ def test_the_alternatives_are_the_best_sequences(seed):
     rng = Random(seed)
     trip = with_conditions(rng, some_route(rng, 3, seed % 3), MIXES[seed * 7 % 32 * (seed % 2)])
     expected, count = every_sequence(trip), rng.choice([2, 4, 20])
-    for way in [*WAYS[:3], *WAYS[3 + seed // 2 :][:1]]:
+    for way in [*SEARCHES, *WAYS[4 + seed // 2 :][:1]]:
         answer = solved(trip, way, top=count).answer
         others = answer.alternatives if answer else ()
         assert [rank(other) for other in others] == sorted(expected.values())[:count]
@@ -168,7 +171,7 @@ def test_a_train_goes_round_an_avoided_state(way):
     assert best(route("CA", "attraction UT", "train 2", avoid="NV,AZ"), way) == (0, 2, 1)
 
 
-@pytest.mark.parametrize("way", WAYS[:3])
+@pytest.mark.parametrize("way", SEARCHES)
 def test_a_detour_may_be_longer_than_any_drive_on_the_whole_map(way):
     trip = route("AK", "attraction CT,VT", "attraction ME", avoid="ID,KY,OH,PA,TN")
     assert best(trip, way) == brute_force(trip) == (0, 20, 0)
