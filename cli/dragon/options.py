@@ -1,7 +1,6 @@
 """What the `dragon` commands share: the tile file, the puzzle options, and telling the reading."""
 
 import functools
-import json
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -12,7 +11,7 @@ import click
 from tabletop.cli.command import INPUT_FILE
 from tabletop.cli.output import say
 from tabletop.puzzles import InputError
-from tabletop.puzzles.front_end import counted, write_text
+from tabletop.puzzles.front_end import counted
 
 if TYPE_CHECKING:
     from tabletop.puzzles.snap import Layout, Overrides, Puzzle, Reading
@@ -150,17 +149,6 @@ def _rules_in_words(puzzle: "Puzzle") -> str:
         "tiles may be left out" if puzzle.spare else "",
     ]
     return "; ".join(filter(None, rules))
-
-
-def puzzle_in_words(puzzle: "Puzzle") -> str:
-    return puzzle.in_words()
-
-
-def save_layout(path: str, layout: "Layout", status: str) -> None:
-    fields = layout.to_json()
-    rows = [json.dumps(row, ensure_ascii=False) for row in fields.pop("placements")]
-    head = json.dumps(fields | {"status": status}).removesuffix("}")
-    write_text(path, head + ', "placements": [\n  ' + ",\n  ".join(rows) + "\n]}\n")
 
 
 @contextmanager

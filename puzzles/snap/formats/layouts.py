@@ -112,10 +112,6 @@ def stated_layouts(document: Document, names: Names) -> list[Stated]:
     return [_stated(Document(line, at), names) for (_, line), at in zip(lines, places, strict=True)]
 
 
-def layout_fields(layout: Layout) -> dict[str, Any]:
-    return layout.to_json()
-
-
 def layout_text(layout: Layout) -> str:
     """A layout as text lines, which are easier to edit than JSON."""
     lines = [f"size: {layout.width}x{layout.height}", *map(placement_text, layout.placements)]

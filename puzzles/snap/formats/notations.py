@@ -7,7 +7,7 @@ words recur in all columns, which names and titles never do.
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -21,10 +21,10 @@ from tabletop.puzzles.snap.components.tile_lines import (
     words_of,
 )
 from tabletop.puzzles.snap.components.tiles import BLANK, SHAPES
+from tabletop.puzzles.snap.formats.ornaments import with_cells
 from tabletop.puzzles.text import Line
 from tabletop.puzzles.titles import MOST_TITLES, is_prose
 
-_RULE = re.compile(r"[-=+|:_* ]{5,}")
 _PACKED = re.compile(r"(?:[^\W_][+-]?|\.[+-]?)+")
 _NAME_FIRST = re.compile(r'((?:[^\W\d]{3,} )?[^\s:\["]+):? ((?:[^\s\["@]+ ){3}[^\s\["@]+)')
 _JOINED = re.compile(r"(?:(.+?):? )?(\w+([-/:])\w+\3\w+\3\w+)")
@@ -52,30 +52,6 @@ class Rewritten:
     """The tiles across and down, if the rows could be those of the board."""
 
 
-def without_ornaments(lines: list[Line]) -> list[Line]:
-    """Lines without rules and programmers' comments, and with the cells of a Markdown table."""
-    plain = []
-    for line in lines:
-        if _RULE.fullmatch(line.text) and " " not in line.text.replace(" |", "").replace("| ", ""):
-            continue
-        if line.text.startswith(("//", "% ", "-- ")):
-            continue
-        text = line.text.partition(" //")[0]
-        has_tiles = all(len(part.split()) == 4 for part in text.strip("| ").split("|"))
-        if (
-            text.count("|") > 2
-            and not has_tiles
-            and (" | " in text or text[0] == "|" or " " not in text)
-        ):
-            cells = text.removeprefix("|").removesuffix("|").split("|")
-            plain.append(_with_cells(line, [cell.strip(" *`") for cell in cells]))
-        elif text != line.text:
-            plain.append(_with_cells(line, [text]))
-        else:
-            plain.append(line)
-    return [line for line in plain if line.text]
-
-
 def rewritten(rows: list[Line]) -> Rewritten | None:
     """The rows in the plain notation, if they are in another one."""
     for cut, holds, note in _NOTATIONS:
@@ -101,12 +77,6 @@ def _is_stranger(row: list[Cut], *others: list[Cut]) -> bool:
     return bool(labels and known) and sum(label in known for label in labels) < 2
 
 
-def _with_cells(line: Line, cells: list[str]) -> Line:
-    filled = max((index + 1 for index, cell in enumerate(cells) if cell), default=0)
-    text = " ".join(filter(None, cells))
-    return replace(line, text=text, cells=tuple(cells[:filled]), width=len(cells), saved=())
-
-
 def _in_plain_lines(rows: list[Line], table: Table, note: str) -> Rewritten:
     plain = rows[: -len(table)]
     are_pieces = all(len(t.labels) == 4 and not t.name for tiles in table for t in tiles)
@@ -114,7 +84,7 @@ def _in_plain_lines(rows: list[Line], table: Table, note: str) -> Rewritten:
     for number, (row, tile) in enumerate(cuts, 1):
         named = bracketed_line(tile.name or str(number), tile.labels, tile.after)
         text = " ".join(tile.labels) if are_pieces else named if tile.labels else row.text
-        plain.append(_with_cells(row, [text]))
+        plain.append(with_cells(row, [text]))
     across = {len(tiles) for tiles in table}
     is_board = are_pieces and len(across) == 1 and min(*across, len(table)) > 1
     return Rewritten(plain, are_pieces, note, (across.pop(), len(table)) if is_board else None)

@@ -13,6 +13,7 @@ from tabletop.puzzles.snap.components.tiles import BLANK, SHAPES, Tile
 from tabletop.puzzles.snap.formats import notations, piece_lists, preamble
 from tabletop.puzzles.snap.formats.headers import Header, with_number_heading
 from tabletop.puzzles.snap.formats.listings import listed_lines
+from tabletop.puzzles.snap.formats.ornaments import without_ornaments
 from tabletop.puzzles.snap.formats.places import parse_size
 from tabletop.puzzles.snap.formats.reading import Overrides
 from tabletop.puzzles.snap.formats.spreadsheets import (
@@ -38,7 +39,7 @@ def parse_tile_file(document: Document, overrides: Overrides) -> TileFile:
         raise InputError("this is XML, not a tile set with one tile a line")
     file = TileFile()
     lines, file.notes = listed_lines(document) or (with_number_heading(document).lines("\t;,"), [])
-    rows = [line for line in notations.without_ornaments(lines) if not file.take_setting(line)]
+    rows = [line for line in without_ornaments(lines) if not file.take_setting(line)]
     rows = with_tiles_in_rows(_without_numbered_comments(file, rows))
     _check_limits(rows)
     header, rows = take_header(file, rows, has_order=bool(overrides.edge_order))

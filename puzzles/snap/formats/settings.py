@@ -1,15 +1,16 @@
 """Settling a puzzle's size and rules from the options, the file and the tiles themselves."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import TypeVar
 
 from tabletop.puzzles.errors import InputError, quoted
 from tabletop.puzzles.snap.components.labels import SPOKEN
 from tabletop.puzzles.snap.components.tile_lines import check_label
-from tabletop.puzzles.snap.components.tiles import BLANK, Placement, segment_fault
+from tabletop.puzzles.snap.components.tiles import BLANK, segment_fault
 from tabletop.puzzles.snap.formats import boards, places
+from tabletop.puzzles.snap.formats.conditions import with_conditions
 from tabletop.puzzles.snap.formats.edge_order import (
     CLOCKWISE,
     parse_edge_order,
@@ -27,20 +28,15 @@ from tabletop.puzzles.snap.formats.reading import Overrides, Reading, Remark
 from tabletop.puzzles.snap.formats.tile_file import TileFile
 from tabletop.puzzles.snap.formats.typos import likely_typos
 from tabletop.puzzles.snap.rules.puzzle import (
-    Connection,
-    Join,
     Match,
     Puzzle,
     cells_covered,
     check_board,
-    check_connection,
-    check_given,
-    check_join,
     check_set,
     check_size,
     halves_by_stem,
 )
-from tabletop.puzzles.text import Line, as_typed, parse_yes_no
+from tabletop.puzzles.text import as_typed, parse_yes_no
 from tabletop.puzzles.words import counted
 
 T = TypeVar("T")
@@ -91,14 +87,10 @@ class Reader:
         )
         if self._size is None and not self._partial:
             self._remarks += boards.size_doubts(self._file, puzzle)
-        puzzle = replace(
-            puzzle,
-            border=self._border(puzzle, spell),
-            given=self._given(puzzle),
-            forbidden=self._joins("forbid", self._overrides.forbid, puzzle),
-            joins=self._joins("join", self._overrides.join, puzzle),
-            rim=self._rim(puzzle),
-        )
+        puzzle = replace(puzzle, border=self._border(puzzle, spell))
+        puzzle = with_conditions(puzzle, self._file, self._overrides)
+        if pinned := [self._tiles[index].name for index in self._file.pinned]:
+            self._note(f"Pinned by @ to the cell of their line: {', '.join(pinned)}.")
         remarks = (*self._remarks, *likely_typos(puzzle))
         return Reading(
             puzzle,
@@ -250,48 +242,6 @@ class Reader:
         if label.casefold() not in map(str.casefold, self._labels()):
             label = _BORDER_WORDS.get(label.casefold(), label)
         return label and spell(label)
-
-    def _given(self, puzzle: Puzzle) -> tuple[Placement, ...]:
-        names = places.Names(puzzle.tiles)
-        given = {
-            puzzle.tiles[i].name: Placement(
-                puzzle.tiles[i].name, i % puzzle.width, i // puzzle.width
-            )
-            for i in self._file.pinned
-        }
-        if given:
-            self._note(f"Pinned by @ to the cell of their line: {', '.join(given)}.")
-        for line, text in self._file.settings.get("given", []):
-            with line.blamed():
-                placement = places.parse_placement(text, names)
-                check_given(placement, puzzle.tile_named)
-                if given.setdefault(placement.tile, placement) != placement:
-                    raise InputError(f"tile {quoted(placement.tile)} is given in two places")
-        return tuple(given.values())
-
-    def _each(self, key: str, options: Iterable[T | str]) -> Iterator[tuple[Line, T | str]]:
-        """The file's values of a setting and then the caller's, whose source is the key."""
-        yield from self._file.settings.get(key, [])
-        yield from ((Line("", (), key, ""), option) for option in options)
-
-    def _joins(self, key: str, options: Iterable[Join | str], puzzle: Puzzle) -> tuple[Join, ...]:
-        names = places.Names(puzzle.tiles)
-        joins = []
-        for line, value in self._each(key, options):
-            with line.blamed():
-                joins.append(places.parse_join(value, names) if isinstance(value, str) else value)
-                check_join(joins[-1], puzzle.tile_named)
-        return tuple(dict.fromkeys(joins))
-
-    def _rim(self, puzzle: Puzzle) -> tuple[Connection, ...]:
-        names = places.Names(puzzle.tiles)
-        rim: list[Connection] = []
-        for line, value in self._each("rim", self._overrides.rim):
-            with line.blamed():
-                for edge in places.parse_edges(value, names) if isinstance(value, str) else [value]:
-                    check_connection(edge, puzzle.tile_named)
-                    rim.append(edge)
-        return tuple(dict.fromkeys(rim))
 
 
 def _parse_label(text: str) -> str:
