@@ -1,7 +1,6 @@
 """A puzzle from a tile set or piece list, with the options that override its settings."""
 
 import os
-from collections.abc import Sequence
 from dataclasses import replace
 from importlib.resources import files
 
@@ -153,10 +152,9 @@ def _given(overrides: Overrides, names: places.Names) -> Stated | None:
         return None
     if isinstance(given, Layout):
         return Stated((given.width, given.height), given.placements)
-    if isinstance(given, bytes | str | os.PathLike):
+    if isinstance(given, (bytes, str, os.PathLike)):
         document = as_document(given) if isinstance(given, bytes) else read_file_or_address(given)
         return only_layout(stated_layouts(document, names), document.source)
-    assert isinstance(given, Sequence)
     return Stated(None, tuple(given))
 
 
