@@ -87,9 +87,9 @@ def main():
         parser.error(f"unknown parts: {', '.join(sorted(strangers))}")
     first, last = options.seeds
     seeds, limit = ([first], 2) if options.quick else (range(first, last + 1), 10)
-    pythons = [sys.executable, *filter(None, [options.release])]
-    columns = ["solved", "seconds", "slowest", "release: solved", "seconds", "slowest"]
-    print("| family | " + " | ".join(columns[: 3 * len(pythons)]) + " |")
+    pythons = [*filter(None, [options.release]), sys.executable]
+    columns = ["release: solved", "seconds", "slowest", "now: solved", "seconds", "slowest"]
+    print("| family | " + " | ".join(columns[-3 * len(pythons) :]) + " |")
     print("|---" * (1 + 3 * len(pythons)) + "|")
     for family in (part for part in options.parts if part in FAMILIES):
         texts = [make_set(family, seed) for seed in seeds]

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 
 from tabletop.puzzles.snap.components.tiles import Cell
+from tabletop.puzzles.snap.rules.puzzle import Connection
 from tabletop.solver.dragon.model.rules import Rule
 from tabletop.solver.dragon.model.variables import INSIDE, Variables
 from tabletop.solver.runtime.cpsat import cp_model
@@ -42,4 +43,17 @@ def dominoes_pair_the_cells(board: Variables) -> None:
         board.model.add_exactly_one(insides)
 
 
-IMPLIED: tuple[Rule, ...] = (labels_add_up, dominoes_pair_the_cells)
+def joins_can_be_made(board: Variables) -> None:
+    """An edge meets only one other, which shows its mate. If not, its tile can lie nowhere."""
+    puzzle = board.puzzle
+    partners: dict[Connection, set[Connection]] = defaultdict(set)
+    for join in puzzle.joins:
+        partners[join.first].add(join.second)
+        partners[join.second].add(join.first)
+    for (name, number), others in partners.items():
+        shown = [puzzle.tile_named[other].edges[connection] for other, connection in others]
+        if shown != [puzzle.mate(puzzle.tile_named[name].edges[number])]:
+            board.model.add_bool_and([~option.chosen for option in board.of_tile[name]])
+
+
+IMPLIED: tuple[Rule, ...] = (labels_add_up, dominoes_pair_the_cells, joins_can_be_made)
