@@ -1,29 +1,22 @@
 """A photo as a value: the bytes of its file, checked before anything is decoded."""
 
-import io
 import os
 import sys
-import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import cache
-from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tabletop.puzzles.errors import InputError
 from tabletop.puzzles.text import FilePath
+from tabletop.solver.dragon.photo.opening import MAX_PIXELS, opened, too_many_pixels
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
 MAX_BYTES = 250_000_000
-MAX_PIXELS = 80_000_000
 MAX_PHOTOS = 24
 SMALLEST_SIDE = 48
 
-_FORMATS = ("JPEG", "PNG", "TIFF", "HEIF", "WEBP", "BMP")
 _ORIENTATION = 0x0112
 
 
@@ -42,10 +35,10 @@ class Photo:
     def __post_init__(self) -> None:
         if len(self.data) > MAX_BYTES:
             raise InputError(f"larger than the limit of {MAX_BYTES:,} bytes", self.name)
-        with opened(self) as image:
+        with opened(self.data, self.name) as image:
             width, height = image.size
             if width * height > MAX_PIXELS:
-                raise _too_many_pixels(self.name)
+                raise too_many_pixels(self.name)
             if min(width, height) < SMALLEST_SIDE:
                 raise InputError(f"{width}x{height} pixels is too small to show tiles", self.name)
             # The readers of TIFF and HEIC give the size as it is displayed.
@@ -73,42 +66,6 @@ def load_photo(path: FilePath) -> Photo:
         cause = getattr(error, "strerror", None) or str(error)
         raise InputError(f"cannot be read: {cause.lower()}", name) from None
     return Photo(data, name)
-
-
-@cache
-def require_extra() -> None:
-    """Load the packages of the extra `photo`, or raise `InputError` with how to install them."""
-    try:
-        for package in ("PIL.Image", "cv2", "scipy"):
-            import_module(package)
-        import_module("pi_heif").register_heif_opener()
-    except ImportError:
-        raise InputError('reading photos needs the extra: pip install ".[photo]"') from None
-
-
-@contextmanager
-def opened(photo: Photo) -> Iterator["Image"]:
-    """The photo in Pillow, with each of Pillow's failures as an `InputError`."""
-    require_extra()
-    from PIL import Image, UnidentifiedImageError
-
-    try:
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", module="PIL")
-            with Image.open(io.BytesIO(photo.data), formats=_FORMATS) as image:
-                yield image
-    except InputError:
-        raise
-    except Image.DecompressionBombError:
-        raise _too_many_pixels(photo.name) from None
-    except UnidentifiedImageError:
-        raise InputError("this is no JPEG, PNG, TIFF or HEIC image", photo.name) from None
-    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError, TypeError):
-        raise InputError("the image is damaged or cut short; copy it again", photo.name) from None
-
-
-def _too_many_pixels(name: str) -> InputError:
-    return InputError(f"it has more than the limit of {MAX_PIXELS:,} pixels; shrink it", name)
 
 
 def _is_on_its_side(image: "Image") -> bool:

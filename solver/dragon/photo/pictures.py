@@ -1,11 +1,11 @@
 """The assembled picture, the marked photos, and small images of tiles and edges."""
 
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 import cv2
 import numpy as np
 
-from tabletop.solver.dragon.photo.answer import Assembly
 from tabletop.solver.dragon.photo.geometry import (
     UNIT_SQUARE,
     Array,
@@ -18,7 +18,10 @@ from tabletop.solver.dragon.photo.geometry import (
 )
 from tabletop.solver.dragon.photo.pieces import CELL, MARGIN, Piece
 from tabletop.solver.dragon.photo.pixels import decode
-from tabletop.solver.dragon.photo.sighting import Sighting
+
+if TYPE_CHECKING:
+    from tabletop.solver.dragon.photo.answer import Assembly
+    from tabletop.solver.dragon.photo.sighting import Sighting
 
 _PICTURE_SIZE = 1300
 _MARKED_SIZE = 1800
@@ -27,7 +30,7 @@ _FOUND, _DOUBTED, _UNREAD = (0, 230, 120), (255, 0, 200), (255, 40, 30)
 _FONT = cv2.FONT_HERSHEY_DUPLEX
 
 
-def assembled(assembly: Assembly, sighting: Sighting) -> Array:
+def assembled(assembly: "Assembly", sighting: "Sighting") -> Array:
     """Each tile's own image at its place, with its number, and a ring at each doubted edge."""
     layout, puzzle = assembly.layout, assembly.puzzle
     assert layout is not None
@@ -58,7 +61,7 @@ def assembled(assembly: Assembly, sighting: Sighting) -> Array:
     return canvas
 
 
-def marked(assembly: Assembly, sighting: Sighting, photos: Iterable[int]) -> Array:
+def marked(assembly: "Assembly", sighting: "Sighting", photos: Iterable[int]) -> Array:
     sheets = [_marked_photo(assembly, sighting, index) for index in photos]
     if len(sheets) == 1:
         return sheets[0]
@@ -98,7 +101,7 @@ def _paste(canvas: Array, image: Array, factor: float, piece: Piece, to: Array, 
     return outline
 
 
-def _marked_photo(assembly: Assembly, sighting: Sighting, index: int) -> Array:
+def _marked_photo(assembly: "Assembly", sighting: "Sighting", index: int) -> Array:
     """The pointer on each number shows which way is up when the tile is laid."""
     photo = sighting.photos[index]
     image = decode(photo, _MARKED_SIZE).copy()
@@ -125,13 +128,14 @@ def _marked_photo(assembly: Assembly, sighting: Sighting, index: int) -> Array:
             _line(image, pointer, _INK, 1)
         _badge(image, tile.name, center, radius)
         if assembly.kind == "halves":
-            middles = (corners + np.roll(corners, -1, axis=0)) / 2
-            for label, middle in zip(tile.edges, middles, strict=True):
-                _badge(image, label, middle + 0.22 * (center - middle), 0.65 * radius, _INK, _WHITE)
+            # Each label sits off the middle of its edge, so as not to hide the half-picture.
+            spots = 0.73 * corners + 0.27 * np.roll(corners, -1, axis=0)
+            for label, spot in zip(tile.edges, spots, strict=True):
+                _badge(image, label, spot + 0.14 * (center - spot), 0.55 * radius, _INK, _WHITE)
     return image
 
 
-def _doubted(assembly: Assembly) -> set[tuple[str, int]]:
+def _doubted(assembly: "Assembly") -> set[tuple[str, int]]:
     return {edge for doubt in assembly.doubts for edge in doubt.edges}
 
 

@@ -1,21 +1,25 @@
 """From a file's bytes to RGB pixels, and back. Only pixels pass, so no metadata is kept."""
 
 import io
+from typing import TYPE_CHECKING
 
 import numpy as np
 from PIL import Image, ImageOps
 
 from tabletop.puzzles.errors import InputError, unknown
 from tabletop.solver.dragon.photo.geometry import Array, shrunk
-from tabletop.solver.dragon.photo.photos import Photo, opened
+from tabletop.solver.dragon.photo.opening import opened
+
+if TYPE_CHECKING:
+    from tabletop.solver.dragon.photo.photos import Photo
 
 WORKING_SIZE = 4100
 _FORMATS = {"png": "PNG", "jpeg": "JPEG", "jpg": "JPEG", "tiff": "TIFF", "tif": "TIFF"}
 
 
-def decode(photo: Photo, longest: int = WORKING_SIZE) -> Array:
+def decode(photo: "Photo", longest: int = WORKING_SIZE) -> Array:
     """The photo as it is displayed, with no side longer than `longest`."""
-    with opened(photo) as image:
+    with opened(photo.data, photo.name) as image:
         factor = min(1, longest / max(image.size))
         image.draft("RGB", (int(image.width * factor) + 1, int(image.height * factor) + 1))
         ImageOps.exif_transpose(image, in_place=True)

@@ -10,7 +10,8 @@ from tabletop.puzzles.snap.rules.dragon_king import check_layout
 from tabletop.puzzles.snap.rules.puzzle import Puzzle, check_board
 from tabletop.solver.dragon.photo.answer import Assembly, Kind
 from tabletop.solver.dragon.photo.corrections import Correction
-from tabletop.solver.dragon.photo.photos import MAX_PHOTOS, Photo, require_extra
+from tabletop.solver.dragon.photo.opening import require_extra
+from tabletop.solver.dragon.photo.photos import MAX_PHOTOS, Photo
 from tabletop.solver.dragon.solving import model_of, solve_within
 from tabletop.solver.result import EngineError, Result, Status, Subject
 from tabletop.solver.runtime.budget import Budget

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 
 import cv2
 import numpy as np
@@ -34,14 +34,13 @@ _SPAN = 96
 _MARGIN = 14
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Square:
     quad: Array
-    sides: Array
-    """The evidence for each side, from 0 to 1."""
     score: float
+    """How well its sides lie on lines, from 0 to 1."""
 
-    @property
+    @cached_property
     def size(self) -> float:
         return float(np.sqrt(abs(signed_area(self.quad))))
 
@@ -55,6 +54,7 @@ class Lines:
 
     def __init__(self, photo: Array) -> None:
         self.height, self.width = photo.shape[:2]
+        self.frame = UNIT_SQUARE * (self.width, self.height) - 0.5
         self._levels: list[tuple[Array, float]] = []
         image = photo
         for longest in (1600, 1130, 800, 565, _SCAN_SIZE, 280, 200, 140):
@@ -112,9 +112,9 @@ class Lines:
         moved = project(homography(target, quad), meeting_point(np.roll(sides, 1, axis=0), sides))
         evidence = support[np.arange(4), best]
         if not is_convex(moved):
-            return Square(quad, evidence, 0.0)
+            return Square(quad, 0.0)
         score = (evidence.mean() + evidence.min()) / 2 - _unsquareness(moved)
-        return Square(moved, evidence, float(score))
+        return Square(moved, float(score))
 
 
 def _evidence(image: Array, *, sharpen: bool = False) -> tuple[Array, Array]:
@@ -173,7 +173,7 @@ def _apart(found: list[tuple[float, Array]], half: int) -> list[Array]:
         return []
     quads = np.array([quad for _, quad in sorted(found, key=lambda entry: -entry[0])])
     kept: list[Array] = []
-    while len(quads) and len(kept) < np.clip(_KEPT_OF_A_SIZE * (50 / half) ** 2, 2, 20):
+    while len(quads) and len(kept) < np.clip(_KEPT_OF_A_SIZE * (50 / half) ** 2, 2, 14):
         kept.append(quads[0])
         quads = quads[lengths(quads.mean(1) - quads[0].mean(0)) > 0.6 * half]
     return kept

@@ -1,6 +1,8 @@
 """Choosing the set of squares that are the tiles, among all that have four straight sides."""
 
 from collections.abc import Callable, Iterator
+from functools import cache
+from itertools import takewhile
 
 import cv2
 import numpy as np
@@ -25,7 +27,8 @@ from tabletop.solver.dragon.photo.geometry import (
 _CHANCE = 0.36
 """The score that squares reach by accident, in a busy picture."""
 _SIZE_RANGE = 1.17
-_FAMILIES_TRIED = 5
+_FAMILIES_TRIED = 4
+_MOST_CANDIDATES = 160
 _THUMBNAIL = 32
 
 
@@ -34,12 +37,14 @@ class _Judge:
 
     def __init__(self, photo: Array) -> None:
         self._image, self._factor = shrunk(photo, 640)
+        self._thumbnail = cache(self._straightened)
 
     def thumbnails(self, squares: list[Square]) -> Array:
-        target = UNIT_SQUARE * (_THUMBNAIL + 3) - 2
-        quads = [rescaled(square.quad, self._factor) for square in squares]
-        size = (_THUMBNAIL, _THUMBNAIL)
-        return np.array([to_lab(straightened(self._image, quad, target, size)) for quad in quads])
+        return np.array([self._thumbnail(square) for square in squares])
+
+    def _straightened(self, square: Square) -> Array:
+        quad, target = rescaled(square.quad, self._factor), UNIT_SQUARE * (_THUMBNAIL + 3) - 2
+        return to_lab(straightened(self._image, quad, target, (_THUMBNAIL, _THUMBNAIL)))
 
     def printed(self, squares: list[Square]) -> list[Square]:
         """Without squares of bare table, such as the gaps between tiles."""
@@ -53,41 +58,50 @@ class _Judge:
     def merit(self, squares: list[Square]) -> float:
         if not squares:
             return 0.0
-        lines = sum((square.score - _CHANCE + 0.08) * square.size for square in squares)
+        lines = sum(max(s.score - _CHANCE + 0.08, 0.04) ** 1.5 * s.size for s in squares)
+        is_outlined = np.median([square.score for square in squares]) >= _CHANCE
         if len(squares) < 4:
-            return 0.1 * lines
+            return float(0.1 * lines * is_outlined)
         thumbnails = self.thumbnails(squares)
         contrast = float(np.median(lengths(thumbnails[:, 3:-3, 3:-3].std(axis=(1, 2)))))
-        tidy = 1.0 if round(len(squares) ** 0.5) ** 2 == len(squares) else 0.85
-        return lines * tidy * min(1, contrast / 10) * (0.15 + _repetition(thumbnails))
+        tidy = 1.0 if round(len(squares) ** 0.5) ** 2 == len(squares) else 0.75
+        repetition = _repetition(thumbnails)
+        # The cuts of a finished puzzle may hardly show, but its half-pictures still repeat.
+        if not is_outlined and repetition < 0.7:
+            return 0.0
+        return lines * tidy * min(1, contrast / 10) * (0.25 + repetition)
 
 
 def find_squares(photo: Array, hints: list[Array], checkpoint: Callable[[], None]) -> list[Square]:
     """The tiles among the squares of a photo. `hints` are quads to try as well."""
     lines, judge = Lines(photo), _Judge(photo)
     settled = []
-    for quad in [*lines.scan(checkpoint), *hints]:
+    for quad in [*lines.scan(checkpoint), *hints, lines.frame]:
         checkpoint()
         settled.append(lines.settle(quad))
     settled = sorted((s for s in settled if s.score > _CHANCE - 0.06), key=lambda s: -s.score)
-    candidates = [lines.settle(square.quad, 5) for square in _distinct(settled)]
+    candidates = [lines.settle(square.quad, 5) for square in _distinct(settled)[:_MOST_CANDIDATES]]
     candidates.sort(key=lambda square: -square.score)
     families = [judge.printed(family) for family in _families(candidates)]
     families = sorted(families, key=judge.merit, reverse=True)[:_FAMILIES_TRIED]
+    # Neighboring sizes often choose the same squares.
+    families = list({frozenset(family): family for family in families}.values())
     grids = [grid for family in families for grid in _completed(lines, family)]
     checkpoint()
     grids += _divided_boards(lines, candidates)
     grids = [grid for grid in grids if len(judge.printed(grid)) == len(grid)]
     best = max([*families, *grids], key=judge.merit, default=[])
-    if not best or np.median([square.score for square in best]) < _CHANCE:
+    if not judge.merit(best):
         return []
+    if np.median([square.score for square in best]) < _CHANCE:
+        return best
     inner = [lines.settle(square.quad, 2, peel=20) for square in best]
     polished = [lines.settle(square.quad, 1, peel=4) for square in made_equal(lines, inner)]
-    return [Square(new.quad, old.sides, old.score) for new, old in zip(polished, best, strict=True)]
+    return [Square(new.quad, old.score) for new, old in zip(polished, best, strict=True)]
 
 
 def _repetition(thumbnails: Array) -> float:
-    """How much more an edge resembles its best match on another tile than it does most edges.
+    """How well each edge is matched on another tile, unless it is as like most other edges.
 
     Half-pictures repeat only if the squares are the tiles, and a checked cloth is all alike.
     """
@@ -96,8 +110,9 @@ def _repetition(thumbnails: Array) -> float:
     patches = (patches - patches.mean(1, keepdims=True)).reshape(len(patches), -1)
     patches /= lengths(patches)[:, None] + 20
     tile = np.arange(len(patches)) // 4
-    alike = np.where(tile[:, None] == tile, np.nan, patches @ patches.T)
-    return float(np.mean(np.nanmax(alike, axis=1) - np.nanquantile(alike, 0.6, axis=1)))
+    alike = np.sort((patches @ patches.T)[tile[:, None] != tile].reshape(len(tile), -1), axis=1)
+    best, usual = alike[:, -1].clip(0), alike[:, int(0.4 * alike.shape[1])]
+    return float(np.mean(best**2) * min(1, np.mean(best - usual) / 0.15))
 
 
 def _distinct(squares: list[Square]) -> list[Square]:
@@ -212,11 +227,15 @@ def _divided_boards(lines: Lines, candidates: list[Square]) -> list[list[Square]
     large = [square.quad for square in candidates if square.size > 0.6 * short]
     boards = boards[:3] + large[:2]
     if max(lines.width, lines.height) < 1.2 * short:
-        boards.append(UNIT_SQUARE * (lines.width, lines.height) - 0.5)
+        boards.append(lines.frame)
     grids = []
     for board in boards:
         for count in (2, 3, 4):
             matrix = homography(UNIT_SQUARE * count, board)
             places = [(x, y) for y in range(count) for x in range(count)]
-            grids.append([lines.settle(project(matrix, UNIT_SQUARE + at), 5) for at in places])
+            cells = (lines.settle(project(matrix, UNIT_SQUARE + at), 5) for at in places)
+            grid = list(takewhile(lambda square: square.score > 0.5 * _CHANCE, cells))
+            if len(grid) == len(places):
+                grids.append(grid)
+            grids.append([Square(project(matrix, UNIT_SQUARE + at), 0.0) for at in places])
     return grids
