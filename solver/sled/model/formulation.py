@@ -54,12 +54,17 @@ class Formulation:
         return plan
 
 
-def portfolio(workers: int) -> dict[str, Any]:
-    """Every worker runs a complete search, which suits this model better than local search."""
+def portfolio(workers: int, *, own_objective: bool = True) -> dict[str, Any]:
+    """How CP-SAT's workers search. Local search suits this model less than a complete one.
+
+    With the model's own objective, one worker raises the lower bound step by step, since the
+    cost cuts prune most under a low cost.
+    """
     if workers == 1:
-        return {}
+        return {"use_objective_lb_search": own_objective}
     workers = min(workers, _MOST_WORKERS)
-    mix = {"subsolvers": ["no_lp", "quick_restart_no_lp"], "use_lns": False}
+    subsolvers = [*["objective_lb_search_no_lp"] * own_objective, "no_lp", "quick_restart_no_lp"]
+    mix = {"subsolvers": subsolvers[:workers], "use_lns": False}
     return mix | {"num_workers": workers, "num_full_subsolvers": workers}
 
 

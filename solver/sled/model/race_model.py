@@ -98,7 +98,9 @@ class RaceModel(Model[Plan]):
         return max(1, int(objective_bound) // TURN_WEIGHT)
 
     def _run(self, model: cp_model.CpModel, budget: Budget) -> tuple[Status, cp_model.CpSolver]:
-        return run_model(model, budget, **portfolio(budget.workers) | self.parameters)
+        is_own = model.has_objective() and not self._has_other_objective
+        chosen = portfolio(budget.workers, own_objective=is_own)
+        return run_model(model, budget, **chosen | self.parameters)
 
     def _variables_of(self, turn: Turn) -> TurnVariables:
         course = self._race.trial.starts[0].course

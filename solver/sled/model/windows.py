@@ -9,6 +9,9 @@ from tabletop.solver.sled.model.relaxation import TURN_WEIGHT, Relaxation
 from tabletop.solver.sled.model.rides import Gear, Ride
 from tabletop.solver.sled.model.variables import Flag, Turn
 
+_NEAR_THE_BEST = 3 * TURN_WEIGHT
+"""Further behind than this, a space gets no cuts for each gear. That keeps a long model small."""
+
 Window = dict[int, list[Ride]]
 """For each space on which a turn may begin, the rides that can still finish in time."""
 
@@ -56,6 +59,8 @@ class CostCuts:
             }
             in_any_gear = [min(costs) for costs in zip(*by_gear.values(), strict=True)]
             self._cut(turn, [elsewhere], in_any_gear, [self._clamped(0)] * len(in_any_gear))
+            if min(in_any_gear, default=0) > self._relaxation.least_cost + _NEAR_THE_BEST:
+                continue
             for gear, costs in by_gear.items():
                 self._cut(turn, [elsewhere, ~turn.gear[gear]], costs, in_any_gear)
 
