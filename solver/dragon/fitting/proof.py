@@ -103,4 +103,7 @@ def _any_board(puzzle: Puzzle) -> MismatchRun:
     kinds = sorted(
         free_kinds(bare), key=lambda k: (-named[k.tiles[0].name], k.tiles[0].edges.count("0"))
     )
-    return MismatchRun(MismatchTables(bare, edges), kinds, 0, Course())
+    tables = MismatchTables(bare, edges)
+    # The corners count as hemmed in from the start, so that they are filled first.
+    tables.touching += tables.board.known > 1
+    return MismatchRun(tables, kinds, 0, Course())

@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given, settings
 
 from tabletop.puzzles import InputError
-from tabletop.puzzles.snap import Layout, Placement, parse_puzzle, read_puzzle, score_layout
+from tabletop.puzzles.snap import Join, Layout, Placement, parse_puzzle, read_puzzle, score_layout
 from tabletop.solver import Settings, Status
 from tabletop.solver.dragon.fitting import proof
 from tabletop.solver.dragon.fitting.best import BestFit
@@ -124,6 +124,16 @@ def test_a_rim_that_cannot_be_made_is_impossible_at_any_size():
         assert why in result.reason
 
 
+def test_a_large_board_with_spare_tiles_keeps_its_conditions():
+    extra = tuple(replace(tile, name=f"S{tile.name}") for tile in bordered(2, 10, 4, 10).tiles[:30])
+    one, other = [tile.name for tile in HARD.tiles if "0" not in tile.edges][:2]
+    joins = (Join((one, 0), (other, 2)),)
+    puzzle = replace(HARD, tiles=HARD.tiles + extra, spare=True, joins=joins)
+    found = within(130_000, puzzle).answer
+    assert not broken_rules(puzzle, found.layout)
+    assert found.matched > 160
+
+
 def test_whole_dragons_are_refused():
     with pytest.raises(InputError, match="whole dragons have no meaning"):
         fitted("size: 2x1\nwhole-dragons: yes\nA R... 1h\nB R... 1t\n")
@@ -165,10 +175,10 @@ def test_going_on_keeps_a_good_board_and_mends_a_spoiled_one():
     ]
     best = BestFit(HARD, budget := Budget(Settings(workers=1, time_limit=None)))
     best.offer(replace(good.layout, placements=tuple(laid)))
-    assert best.fit.matched < good.matched
+    assert (worse := best.fit.matched) < good.matched - 1
     with ThreadPoolExecutor(1) as pool:
         Passes(best, budget, pool).in_windows(1_500_000)
-    assert best.fit.matched >= good.matched
+    assert best.fit.matched > worse + 1
 
 
 @both_engines

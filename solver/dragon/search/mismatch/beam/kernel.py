@@ -22,6 +22,9 @@ OPENS, NUMBER, NOISE = 12, 14, 15
 # The columns of a candidate.
 PARENT, PIECE, SCORE, SPENT = range(4)
 BATCH = 192
+MOST_KEPT = 1_024
+"""The most children of one batch. A call returns when it has fewer rows left for them."""
+_WORK_PER_CALL = 1_000_000
 LOWEST = -(1 << 60)
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
@@ -37,6 +40,8 @@ class Rules(NamedTuple):
     """By class: the field of the tally that counts it while it is open."""
     mixers: Words
     """A random odd number for each word of a state that tells it from others."""
+    first_cut: int
+    """This class and the later ones are cuts through a domino. With squares, it is 0."""
     mismatches: int
     """The field that counts them."""
     first_tally: int
@@ -60,7 +65,7 @@ class Level(NamedTuple):
     """The same for both keys. Where there are many, neighbors share an entry."""
     pair_shift: int
     slots: Ints
-    """The fields of the top, left, right and bottom edges, and of the next cell's top and left."""
+    """The frontier's fields: as in `Step.slots`, and then the next cell's top and left."""
     closing: Ints
     """The tallies of the labels that the rim and the kept tiles want from the next cell."""
     path: int
@@ -173,7 +178,7 @@ def _lay(rules: Rules, level: Level, states: Ints, child: np.uint64, piece: np.u
         states[child, pieces[piece, TALLY + side]] -= rules.stride
     for side in range(2):
         states[child, pieces[piece, OPENS + side]] += rules.step
-        states[child, rules.wanted_tally[states[child, slots[4 + side]]]] -= rules.step
+        states[child, rules.wanted_tally[states[child, slots[6 + side]]]] -= rules.step
     for field in level.closing:
         states[child, field] -= rules.step
     states[child, np.uint64(rules.first_tally)] = rules.idle
@@ -196,14 +201,15 @@ def _replace_least(heap: Ints, score: int, gain: int) -> None:
 def expand(
     rules: Rules, level: Level, job: Job, states: Ints, words: Words, scratch: Scratch
 ) -> tuple[int, int]:
-    """Go on until the parents or the children's rows run out. Give the next row of each.
+    """Go on a while, or until the parents or the free rows run out. Give the next of each.
 
     `words` is `states` again, four fields at a time.
     """
     pieces, found, heap = level.pieces, scratch.candidates, scratch.heap
     row, child, cut, reach = job.parent, job.child, job.cut, job.reach
-    while row < job.last_parent:
-        first, count, kept = row, 0, 0
+    work = 0
+    while row < job.last_parent and child + MOST_KEPT <= job.last_child and work < _WORK_PER_CALL:
+        count, kept = 0, 0
         if len(heap):
             cut = heap[0, 0]
         while count < BATCH and row < job.last_parent:
@@ -216,6 +222,10 @@ def expand(
             cost = np.int64(pieces[piece, COST])
             for side in range(2):
                 cost += rules.cost[states[parent, level.slots[side]], pieces[piece, TOP + side]]
+                if rules.first_cut:
+                    # Two dominoes may not reach into one cell.
+                    rival = states[parent, level.slots[4 + side]]
+                    cost += BARRED * (min(rival, pieces[piece, RIGHT + side]) >= rules.first_cut)
             spent = states[parent, np.uint64(rules.mismatches)] + cost
             gain = _gain(rules, level, states, parent, piece)
             score = found[index, SCORE] + gain - level.penalty * cost
@@ -228,8 +238,7 @@ def expand(
                 _replace_least(heap, score, gain)
                 reach = max(reach, gain)
 
-        if child + kept > job.last_child:
-            return first, child
+        work, kept = work + count, min(kept, MOST_KEPT)
         for index in range(kept):
             parent, new = np.uint64(found[index, PARENT]), np.uint64(child + index)
             for word in range(words.shape[1]):

@@ -43,11 +43,9 @@ class BeamPass:
     def __init__(self, tables: BeamTables, width: int, threads: int, pool: Executor) -> None:
         self.depth = 0
         self._tables, self._pool = tables, pool
-        batch = kernel.BATCH + 2 * tables.piece_count
-        self._page = batch + min(width // (_PAGES_PER_THREAD * threads), _largest_page(threads))
-        pages = (
-            int(_ROOM * width / (self._page - batch / 2)) + _SPARE_PAGES_PER_THREAD * threads + 1
-        )
+        page = min(width // (_PAGES_PER_THREAD * threads), _largest_page(threads))
+        self._page = 2 * kernel.MOST_KEPT + page
+        pages = int(_ROOM * width / (kernel.MOST_KEPT + page)) + _SPARE_PAGES_PER_THREAD * threads
         self._states = np.empty((pages * self._page, tables.fields), np.uint16)
         self._words = self._states.view(np.uint64)
         self._states[0] = tables.root
@@ -56,7 +54,7 @@ class BeamPass:
         self._history: list[Ints] = []
         self._scratch = [
             kernel.Scratch(
-                np.empty((batch, 4), np.int64),
+                np.empty((kernel.BATCH + 2 * tables.piece_count, 4), np.int64),
                 np.zeros(_SEEN, np.uint64),
                 np.empty((0, 2), np.int64),
             )
@@ -72,7 +70,7 @@ class BeamPass:
         if self.depth % PATH_FIELDS == 0 and self.depth:
             self._record()
         level = self._tables.level(self.depth, most)
-        cut = self._cut(level, width)
+        cut = self._cut(level, width, stopped)
         parents = iter(self._rows)
         helpers = self._scratch[1:] if self.size > _LEAST_STATES_TO_SHARE else []
         others = [self._pool.submit(self._fill, level, cut, parents, s, stopped) for s in helpers]
@@ -104,15 +102,15 @@ class BeamPass:
         """One thread's part of a level. With no page free, the rest of its parents are lost."""
         filled: list[range] = []
         for rows in parents:
-            parent, needs_page = rows.start, not filled
+            parent = rows.start
             with suppress(IndexError):
                 while parent < rows.stop and not stopped():
-                    if needs_page:
+                    if not filled or self._page - len(filled[-1]) < kernel.MOST_KEPT:
                         filled.append(range(start := self._free.pop(), start))
                     first, child = filled[-1].start, filled[-1].stop
                     job = kernel.Job(parent, rows.stop, 1, child, first + self._page, *cut)
                     parent, child = self._expand(level, job, scratch)
-                    filled[-1], needs_page = range(first, child), True
+                    filled[-1] = range(first, child)
             self._free.append(rows.start)
         return filled
 
@@ -121,7 +119,7 @@ class BeamPass:
     ) -> tuple[int, int]:
         return kernel.expand(self._tables.rules, level, job, self._states, self._words, scratch)
 
-    def _cut(self, level: kernel.Level, width: int) -> tuple[int, int]:
+    def _cut(self, level: kernel.Level, width: int, stopped: Callable[[], bool]) -> tuple[int, int]:
         """The score that about `width` children reach, and the most that most of those gain.
 
         Both are judged from a sample of the parents.
@@ -132,9 +130,12 @@ class BeamPass:
         scratch = self._scratch[0]._replace(heap=heap)
         reach, skipped = kernel.LOWEST // 2, 0
         for rows in self._rows:
-            job = kernel.Job(rows.start + skipped, rows.stop, stride, 0, 0, 0, reach)
-            skipped = self._expand(level, job, scratch)[0] - rows.stop
-            reach = max(reach, int(heap[:, 1].max()))
+            parent = rows.start + skipped
+            while parent < rows.stop and not stopped():
+                job = kernel.Job(parent, rows.stop, stride, 0, kernel.MOST_KEPT, 0, reach)
+                parent = self._expand(level, job, scratch)[0]
+                reach = max(reach, int(heap[:, 1].max()))
+            skipped = parent - rows.stop
         if heap[0, 0] == kernel.LOWEST:
             return kernel.LOWEST, 0
         rank = int(_REACH_QUANTILE * len(heap)) if stride > 1 else -1

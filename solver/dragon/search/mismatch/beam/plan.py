@@ -23,7 +23,8 @@ class Step(NamedTuple):
     fixed: tuple[int | None, ...]
     """For each side, the class that it faces, if that is the rim or a kept tile."""
     slots: tuple[int, ...]
-    """For each side, its place on the frontier. Slot 0 stays empty."""
+    """The places on the frontier of each side, of the right neighbor's top, and of the lower
+    neighbor's left. Slot 0 stays empty."""
     joins_left: int
     """The joins between two cells that are laid later."""
     rim_left: int
@@ -56,6 +57,8 @@ def steps_of(
                 slot_of[faces[side][::-1]] = slot
             own.append(slot)
         free += [own[side] for side in (2, 3) if own[side] and classes[side] is not None]
+        for (_, (x, y)), (u, v) in zip(faces[2:], directions, strict=False):
+            own.append(slot_of.get(((x, y), (x + u, y + v)), 0))
         joins_left -= classes[2:].count(None)
         rim_left -= classes.count(RIM)
         steps.append(Step(cell, classes, tuple(own), joins_left, rim_left))

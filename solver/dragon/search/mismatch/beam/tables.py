@@ -58,7 +58,7 @@ class BeamTables:
         self._supply = self._count_labels()
         self._border_is_for = self._where_the_border_may_go()
 
-        copies = [len(kind.tiles) for kind in self.kinds for _ in range(self._halves)]
+        copies = [len(kind.tiles) for kind in self.kinds]
         self._counters = _counters(copies)
         self._first_slot = int(self._counters[-1, 0]) + 1
         mismatches = (self._first_slot + slots) | 3
@@ -70,6 +70,7 @@ class BeamTables:
             key=self._key.astype(np.uint16),
             wanted_tally=(mismatches + 1 + self._wanted).astype(np.uint16),
             mixers=np.array([rng.getrandbits(64) | 1 for _ in range(0, mismatches, 4)], np.uint64),
+            first_cut=(self._open + 1) * (self._halves - 1),
             mismatches=mismatches,
             first_tally=mismatches + 1,
             last_tally=mismatches + len(self._supply),
@@ -119,7 +120,7 @@ class BeamTables:
     ) -> tuple[list[_Piece], Ints]:
         """Each piece with its top, left, right and bottom class. Half 0 is the top-left cell."""
         pieces, shown = [], []
-        inside = len(edges.cost)
+        inside = len(edges.cost) + 1
         for index, kind in enumerate(self.kinds):
             tile = kind.tiles[0]
             for rotation in kind.rotations:
@@ -132,18 +133,15 @@ class BeamTables:
 
     def _add_classes(self, edges: Edges) -> None:
         """Add a class for open sides, and for each kind of domino two that meet only each other."""
-        known = len(edges.cost)
-        cuts = 2 * len(self.kinds) * (self._halves - 1)
-        self._open = known + cuts
-        self._cost = np.full((self._open + 1, self._open + 1), BARRED, np.uint8)
-        self._cost[:known, :known] = edges.cost
-        self._cost[known + np.arange(cuts), known + (np.arange(cuts) ^ 1)] = 0
-        self._cost[self._open, self._open] = 0
-        self._label, self._wanted = (np.pad(x, (0, cuts + 1)) for x in (edges.label, edges.wanted))
+        self._open = known = len(edges.cost)
+        cuts = np.arange(2 * len(self.kinds) * (self._halves - 1))
+        self._cost = np.pad(edges.cost, (0, 1 + len(cuts)), constant_values=BARRED)
+        self._cost[known, known] = self._cost[known + 1 + cuts, known + 1 + (cuts ^ 1)] = 0
+        self._label = np.pad(edges.label, (0, 1 + len(cuts)))
+        self._wanted = np.pad(edges.wanted, (0, 1 + len(cuts)))
         self._labels = len(edges.mate)
-        cut_keys = self._labels + np.arange(cuts)
-        self._shown_key = np.concatenate([edges.label, cut_keys, [ANY]])
-        self._key = np.concatenate([edges.wanted, cut_keys[np.arange(cuts) ^ 1], [ANY]])
+        self._shown_key = np.concatenate([edges.label, [ANY], self._labels + cuts])
+        self._key = np.concatenate([edges.wanted, [ANY], self._labels + (cuts ^ 1)])
 
     def _count_labels(self) -> Ints:
         first = [piece.rotation == 0 for piece in self._pieces]
@@ -187,13 +185,12 @@ class BeamTables:
             if faced is not None:
                 cost += self._cost[faced, shown[:, side]]
                 shown[:, side] = self._open
-        halves = [
-            piece.kind * self._halves + (piece.half ^ (piece.rotation >= 180)) % self._halves
-            for piece in self._pieces
-        ]
+        # A domino is taken with its first half. For the second, any field that is never 0 will do.
+        counters = self._counters[[piece.kind for piece in self._pieces]]
+        counters[(self._shown[:, :2] > self._open).any(axis=1)] = self._first_slot, 0xFFFF, 0
         rows = np.column_stack(
             [
-                self._counters[halves],
+                counters,
                 cost,
                 shown,
                 self.rules.first_tally + self._label[self._shown[:, [2, 3, 0, 1]]],

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from benchmarks.peers.make_set import make_set
-from tabletop.puzzles.snap import parse_puzzle, score_layout
+from tabletop.puzzles.snap import Puzzle, Tile, parse_puzzle, score_layout
 from tabletop.solver.dragon.search.mismatch.beam import one_pass, plan
 from tabletop.solver.dragon.search.mismatch.beam.tables import BeamTables
 from tests.solver.dragon.fitting.boards import bordered, spoiled_puzzles
@@ -69,3 +69,10 @@ def test_labels_too_plentiful_to_tally_are_not_tallied():
     puzzle = bordered(1, 30, 1, 2)
     assert BeamTables(puzzle, 0, Random(0)).rules.stride == 0
     assert not broken_rules(puzzle, beam_layout(puzzle, 16))
+
+
+def test_a_narrow_beam_gets_through_a_large_board_of_dominoes():
+    rng = Random(1)
+    tiles = [Tile(f"T{index}", tuple(rng.choices("ABCDEFGHIJ", k=6))) for index in range(200)]
+    puzzle = Puzzle(tuple(tiles), 20, 20)
+    assert score_layout(puzzle, beam_layout(puzzle, 256)).matched > 450
