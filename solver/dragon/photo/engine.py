@@ -16,7 +16,8 @@ from tabletop.solver.dragon.photo.verdict import OutOfTimeError, Suspicion, Verd
 from tabletop.solver.runtime.budget import Budget
 
 _MOST_HALVES_TILES = 64
-_MOSTLY = 0.5
+_REPEATING = 0.3
+"""The share of edges with a twin from which squares may be head-and-tail."""
 
 
 def work_out(sighting: Sighting, budget: Budget, *, look: bool) -> tuple[Assembly, str]:
@@ -42,9 +43,12 @@ def work_out(sighting: Sighting, budget: Budget, *, look: bool) -> tuple[Assembl
     unread, shortfall = problems.unread(sighting), problems.shortfall(sighting)
     # Seams that single out a picture show by themselves that no tile is missing.
     if (unread or shortfall) and not (kind == "picture" and verdict.confident):
-        if shortfall and (unread or (kind == "halves" and verdict.layout is None)):
-            advice = unread or "see that none is missing, or else give the size"
-            return _unread(sighting, f"{shortfall}; {advice}"), f"{shortfall}; {advice}"
+        if unread and not problems.is_whole_set(sighting):
+            problem = f"{problems.found(sighting.pieces)}, but {unread}"
+        elif shortfall and kind == "halves" and verdict.layout is None:
+            problem = f"{shortfall}; see that none is missing, or else give the size"
+        if problem:
+            return _unread(sighting, problem), problem
         suspicions = [Suspicion("tiles", shortfall or unread), *verdict.suspicions]
         reason = verdict.reason or shortfall or unread
         verdict = replace(verdict, confident=False, reason=reason, suspicions=suspicions)
@@ -74,16 +78,18 @@ def _read(
         return "picture", read_picture(pieces, sizes, known, budget, checkpoint)
     budget.report("comparing the half-pictures")
     measures = unlikeness(pieces, checkpoint)
+    whole = None
     if sighting.kind is None:
-        share = repeats(measures.mean(0))
-        whole = read_picture(pieces, sizes, {}, budget, checkpoint, or_by_colors=share < _MOSTLY)
-        if whole.confident and (share < 0.9 or len(pieces) > 4):
+        may_be_halves = repeats(measures.mean(0)) >= _REPEATING
+        whole = read_picture(pieces, sizes, {}, budget, checkpoint, or_by_colors=not may_be_halves)
+        if not may_be_halves:
             return "picture", whole
-        if share < _MOSTLY and len(pieces) > 4:
-            return "picture", whole
-    return "halves", read_halves(
-        pieces, measures, sizes[0], known, sighting.pairs, budget, checkpoint
-    )
+    halves = read_halves(pieces, measures, sizes[0], known, sighting.pairs, budget, checkpoint)
+    # Dragons repeat on squares that are cut from one picture too, but each meets its own kind.
+    is_paired = all(label.isalpha() for tile in halves.puzzle.tiles for label in tile.edges)
+    if whole and whole.confident and not (halves.layout and is_paired):
+        return "picture", whole
+    return "halves", halves
 
 
 def _seen(piece: Piece, number: int, edges: tuple[str, ...]) -> SeenTile:

@@ -41,7 +41,7 @@ def obstacle(sighting: Sighting) -> str:
     if len(pieces) > 1 and sizes_to_try(sighting):
         return ""
     shape = "{}x{}".format(*sighting.size) if sighting.size else "a rectangle"
-    cause = f"{_found(pieces)}, which cannot fill {shape}"
+    cause = f"{found(pieces)}, which cannot fill {shape}"
     if twins := _twins(pieces):
         return f"{cause}, and {twins} of them look alike; each tile must be in just one photo"
     return f"{cause}; {unread(sighting) or 'see that none is missing, and ' + _RETAKE}"
@@ -61,19 +61,25 @@ def unread(sighting: Sighting) -> str:
     return "; ".join(advice)
 
 
+def is_whole_set(sighting: Sighting) -> bool:
+    """Whether the tiles are as many as the size that was given takes, or as a usual set has."""
+    return bool(sighting.size) or len(sighting.pieces) == _usual_count(sighting.pieces)
+
+
 def shortfall(sighting: Sighting) -> str:
-    """A count that fills a rectangle, but is not that of a usual set; empty otherwise."""
-    count = len(sighting.pieces)
-    if sighting.size:
+    """A count that fills a rectangle, but is just off that of a usual set; empty otherwise."""
+    usual = _usual_count(sighting.pieces)
+    if is_whole_set(sighting) or abs(usual - len(sighting.pieces)) > 0.35 * usual:
         return ""
-    usual = BOXED_DOMINOES if sighting.pieces[0].cells == 2 else round(count**0.5 + 0.2) ** 2
-    if usual == count or abs(usual - count) > 0.35 * usual:
-        return ""
-    return f"{_found(sighting.pieces)}, where a set usually has {usual}"
+    return f"{found(sighting.pieces)}, where a set usually has {usual}"
 
 
-def _found(pieces: Sequence[Piece]) -> str:
+def found(pieces: Sequence[Piece]) -> str:
     return f"{counted(len(pieces), 'tile')} {'was' if len(pieces) == 1 else 'were'} found"
+
+
+def _usual_count(pieces: Sequence[Piece]) -> int:
+    return BOXED_DOMINOES if pieces[0].cells == 2 else int(round(len(pieces) ** 0.5 + 0.2)) ** 2
 
 
 def _pairs(pieces: Sequence[Piece]) -> list[tuple[Piece, Piece]]:

@@ -64,7 +64,9 @@ class _Judge:
             return float(0.1 * lines * is_outlined)
         thumbnails = self.thumbnails(squares)
         contrast = float(np.median(lengths(thumbnails[:, 3:-3, 3:-3].std(axis=(1, 2)))))
-        tidy = 1.0 if round(len(squares) ** 0.5) ** 2 == len(squares) else 0.75
+        count = len(squares)
+        is_square = round(count**0.5) ** 2 == count
+        tidy = 1.0 if is_square else 0.9 if count in (5, 6, 12, 20) else 0.8
         repetition = _repetition(thumbnails)
         # The cuts of a finished puzzle may hardly show, but its half-pictures still repeat.
         if not is_outlined and repetition < 0.7:
@@ -145,7 +147,7 @@ def _families(candidates: list[Square]) -> Iterator[list[Square]]:
             side = int(len(family) ** 0.5)
             if side > 1 and len(family) > side**2:
                 ranked = sorted(family, key=lambda square: -square.score)
-                if ranked[side**2].score < 0.85 * ranked[side**2 - 1].score:
+                if side > 2 or ranked[side**2].score < 0.85 * ranked[side**2 - 1].score:
                     yield ranked[: side**2]
 
 
@@ -226,7 +228,7 @@ def _divided_boards(lines: Lines, candidates: list[Square]) -> list[list[Square]
     boards = [square.quad for square in candidates if square.size > 0.3 * short]
     large = [square.quad for square in candidates if square.size > 0.6 * short]
     boards = boards[:3] + large[:2]
-    if max(lines.width, lines.height) < 1.2 * short:
+    if max(lines.width, lines.height) < 1.4 * short:
         boards.append(lines.frame)
     grids = []
     for board in boards:

@@ -89,7 +89,7 @@ def read_picture(
         reason = "the print fits another layout nearly as well"
     elif search.agreement < 2:
         reason = "a second search did not reach the same picture"
-    elif any(doubt.edges[0] in known for doubt in amended):
+    elif any(edge in known for doubt in amended for edge in doubt.edges):
         reason = "the print goes against a label that was set by hand"
     else:
         reason = ""
