@@ -1,5 +1,6 @@
 """What can be wrong with the photos, each with what to do about it, and the sizes to try."""
 
+import math
 from collections.abc import Sequence
 
 import cv2
@@ -79,7 +80,7 @@ def found(pieces: Sequence[Piece]) -> str:
 
 
 def _usual_count(pieces: Sequence[Piece]) -> int:
-    return BOXED_DOMINOES if pieces[0].cells == 2 else int(round(len(pieces) ** 0.5 + 0.2)) ** 2
+    return BOXED_DOMINOES if pieces[0].cells == 2 else round(math.sqrt(len(pieces)) + 0.2) ** 2
 
 
 def _pairs(pieces: Sequence[Piece]) -> list[tuple[Piece, Piece]]:
