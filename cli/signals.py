@@ -15,6 +15,20 @@ class Terminated(BaseException):
 
 
 @contextmanager
+def termination_as_interrupt() -> Iterator[None]:
+    """For a command that has a report to give, or a child to end, however it is stopped."""
+    before = {number: signal.getsignal(number) for number in _ENDINGS}
+    for number, handler in before.items():
+        if handler is not signal.SIG_IGN:
+            signal.signal(number, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
+
+
+@contextmanager
 def tidy_on_termination() -> Iterator[None]:
     def terminate(number: int, _frame: object) -> None:
         raise Terminated(number)

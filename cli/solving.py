@@ -31,6 +31,8 @@ from tabletop.solver import Result, Settings
 
 T = TypeVar("T")
 Callback = Callable[..., int]
+Files = Sequence[tuple[str | None, Callable[[], str | bytes]]]
+"""For each: its path, if it was asked for, and what makes its content."""
 
 _GRACE_SECONDS = 0.6
 _TICK_SECONDS = 0.1
@@ -136,7 +138,7 @@ def deliver(
     *,
     say_it: Callable[[], None],
     as_json: bool,
-    files: Sequence[tuple[str | None, Callable[[], str | bytes]]] = (),
+    files: Files = (),
     fields: Mapping[str, Any] | None = None,
 ) -> int:
     """Save the files that were asked for, give the answer, and return the exit code.
@@ -145,14 +147,7 @@ def deliver(
     `fields` are those of the JSON that only the command knows, such as notes on reading a file.
     """
     model_file = click.get_current_context().params.get("export_model")
-    failures = []
-    for path, content in [*files, (model_file, lambda: _model_file(result, model_file or ""))]:
-        try:
-            if path:
-                made = content()
-                write_text(path, made) if isinstance(made, str) else write_bytes(path, made)
-        except InputError as error:
-            failures.append(str(error if error.source else InputError(error.cause, path or "")))
+    failures = save_all([*files, (model_file, lambda: _model_file(result, model_file or ""))])
     if as_json:
         failure = {"status": "error", "reason": failures[0]} if failures else {}
         say_json(result.to_json() | dict(fields or {}) | failure)
@@ -167,6 +162,19 @@ def deliver(
 
 def result_fields(result: Result[Any]) -> dict[str, Any]:
     return result.to_json()
+
+
+def save_all(files: Files) -> list[str]:
+    """Write each file that has a path, and say why any could not be written."""
+    failures = []
+    for path, content in files:
+        try:
+            if path:
+                made = content()
+                write_text(path, made) if isinstance(made, str) else write_bytes(path, made)
+        except InputError as error:
+            failures.append(str(error if error.source else InputError(error.cause, path or "")))
+    return failures
 
 
 def exit_code(result: Result[Any], settings: Settings) -> int:

@@ -6,6 +6,7 @@ import sys
 import click
 
 from tabletop.cli.command import command, json_option
+from tabletop.cli.game.conform_scope import with_option, without_option
 from tabletop.cli.game.new_games import GAME
 from tabletop.cli.output import EXIT_INTERRUPTED, say_aside
 from tabletop.puzzles.front_end import counted
@@ -20,8 +21,17 @@ from tabletop.puzzles.front_end import counted
     help="How many (default: 500, and more until they cover the whole game).",
 )
 @click.option("--seed", type=int, default=0, metavar="N", help="Seed (default: 0).")
+@with_option
+@without_option
 @json_option
-def cases_command(game: str, count: int | None, seed: int, as_json: bool) -> int:
+def cases_command(
+    game: str,
+    count: int | None,
+    seed: int,
+    with_: tuple[str, ...],
+    without: tuple[str, ...],
+    as_json: bool,
+) -> int:
     """Write test cases for another implementation.
 
     Each line is a JSON object: a record, its result, its legal moves, and illegal moves with the
@@ -32,8 +42,8 @@ def cases_command(game: str, count: int | None, seed: int, as_json: bool) -> int
     from tabletop.cli.game.coverage import coverage_lines
     from tabletop.puzzles.testing import Coverage, generate_cases
 
-    cases = generate_cases(game, count=count, seed=seed)
-    coverage = Coverage(game)
+    cases = generate_cases(game, count=count, seed=seed, with_=with_, without=without)
+    coverage = Coverage(game, with_=with_, without=without)
     status = "complete"
     # With --json too the cases are written as they come, so that memory stays flat.
     sys.stdout.write('{"cases": [' if as_json else "")

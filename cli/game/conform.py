@@ -1,28 +1,28 @@
 """`tabletop game conform`."""
 
-import signal
-from collections.abc import Iterator
-from contextlib import contextmanager
 from threading import Event
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from tabletop.cli.command import OUTPUT_FILE, check_output, command, json_option
+from tabletop.cli.command import INPUT_FILE, OUTPUT_FILE, check_output, command, json_option
+from tabletop.cli.game.conform_scope import with_option, without_option
 from tabletop.cli.game.new_games import GAME
-from tabletop.cli.output import EXIT_CODES, EXIT_INTERRUPTED, say, say_aside, say_json
-from tabletop.cli.solving import run_solver
-from tabletop.puzzles.front_end import counted, write_text
+from tabletop.cli.output import EXIT_CODES, EXIT_INTERRUPTED, say, say_aside, say_error, say_json
+from tabletop.cli.signals import termination_as_interrupt
+from tabletop.cli.solving import run_solver, save_all
+from tabletop.puzzles.front_end import counted
 from tabletop.solver import Settings
 
 if TYPE_CHECKING:
-    from tabletop.puzzles.records import Record
+    from tabletop.puzzles import Record
     from tabletop.puzzles.testing import Conformance
 
 
 @command(
     "conform",
     "game conform snap -- node referee.js",
+    "game conform snow-tails --without custom-courses,place --junit report.xml -- ./my-referee",
     "game conform snow-tails --seed 7 -o wrong.json -- ./my-referee --quiet",
 )
 @click.argument("game", type=GAME, metavar="GAME")
@@ -40,6 +40,16 @@ if TYPE_CHECKING:
 @click.option(
     "--timeout", type=float, default=10, metavar="SECONDS", help="For one answer (default: 10)."
 )
+@with_option
+@without_option
+@click.option(
+    "--waive", multiple=True, metavar="RULES", help="Do not compare moves that break these rules."
+)
+@click.option(
+    "--replay", type=INPUT_FILE, metavar="FILE", help="Ask only about a saved record, or cases."
+)
+@click.option("--keep-going", is_flag=True, help="Report each kind of disagreement.")
+@click.option("--junit", type=OUTPUT_FILE, metavar="FILE", help="Save a JUnit XML report.")
 @click.option(
     "-o", "--output", type=OUTPUT_FILE, metavar="FILE", help="Save the record that it fails on."
 )
@@ -47,12 +57,12 @@ if TYPE_CHECKING:
 def conform_command(
     game: str,
     words: tuple[str, ...],
-    count: int | None,
     seed: int,
-    time_limit: float,
-    timeout: float,
+    replay: str | None,
+    junit: str | None,
     output: str | None,
     as_json: bool,
+    **plan: Any,
 ) -> int:
     """Test another implementation against the referee.
 
@@ -63,54 +73,37 @@ def conform_command(
 
     GAME is snap, double-snap, dragon-parade, snapshots or snow-tails.
     """
-    from tabletop.puzzles.testing import conform
+    from tabletop.puzzles.testing import conform, read_cases
+
+    cases = None if replay is None else read_cases(replay)
 
     def job(settings: Settings) -> "Conformance":
-        plan: dict[str, Any] = {"count": count, "seed": seed, "time_limit": time_limit}
-        return conform(game, words, **plan, timeout=timeout, progress=settings.progress, stop=stop)
+        told: dict[str, Any] = {"progress": settings.progress, "stop": stop}
+        return conform(game, words, seed=seed, replay=cases, **plan, **told)
 
-    if output and output != "-":
-        check_output(output, dict.fromkeys(words, "an input"))
+    for path in {output, junit} - {None, "-"}:
+        check_output(path or "", dict.fromkeys(words, "an input"))
     stop = Event()
-    with _termination_as_interrupt():
+    # A canceled CI job or a closed terminal must not leave the program running.
+    with termination_as_interrupt():
         found = run_solver(job, Settings(stop=stop), as_json=as_json)
     if found.status == "error":
         say_aside(*_failure_lines(found))
-    if output and found.record:
-        write_text(output, found.record.to_text())
+    record = found.record
+    failures = save_all([(junit, found.to_junit), *([(output, record.to_text)] if record else [])])
     if as_json:
-        say_json(_fields(found) | {"game": game, "seed": seed})
-    elif found.disagreement:
-        _report_disagreement(found.reason, found.disagreement.record)
+        failure = {"status": "error", "reason": failures[0]} if failures else {}
+        say_json(found.to_json() | {"seed": seed} | failure)
+    elif found.disagreements:
+        for number, each in enumerate(found.disagreements):
+            say(*[""] * bool(number))
+            _report_disagreement(each.reason, each.record)
     elif found.status != "error":
-        _report_agreement(found, game, seed)
-    return EXIT_INTERRUPTED if stop.is_set() else EXIT_CODES[found.status]
-
-
-@contextmanager
-def _termination_as_interrupt() -> Iterator[None]:
-    """A canceled CI job or a closed terminal must not leave the program running."""
-    endings = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
-    fatal = [ending for ending in endings if signal.getsignal(ending) == signal.SIG_DFL]
-    for ending in fatal:
-        signal.signal(ending, signal.default_int_handler)
-    try:
-        yield
-    finally:
-        for ending in fatal:
-            signal.signal(ending, signal.SIG_DFL)
-
-
-def _fields(found: "Conformance") -> dict[str, Any]:
-    fields: dict[str, Any] = {"status": found.status, "reason": found.reason}
-    if wrong := found.disagreement:
-        fields |= {key: getattr(wrong, key) for key in ("rule", "subject", "expected", "found")}
-    if found.record:
-        fields["record"] = found.record.to_json()
-    if found.status == "error":
-        fields |= {"last_sent": found.last_sent, "stderr": found.stderr}
-    counts = {"moves_tried": found.moves_tried, "skipped": found.skipped}
-    return fields | counts | {"compared": found.compared, "coverage": found.coverage.to_json()}
+        _report_agreement(found, seed, is_replay=cases is not None)
+    for reason in failures:
+        say_error(reason, as_json=False)
+    status = "error" if failures else found.status
+    return EXIT_INTERRUPTED if stop.is_set() else EXIT_CODES[status]
 
 
 def _failure_lines(found: "Conformance") -> list[str]:
@@ -122,7 +115,7 @@ def _failure_lines(found: "Conformance") -> list[str]:
 
 def _report_disagreement(reason: str, record: "Record") -> None:
     from tabletop.cli.game.verdicts import event_lines
-    from tabletop.puzzles.records import check_record
+    from tabletop.puzzles import check_record
 
     say(f"Disagreement: {reason}.", "")
     say(f"The shortest record found has {counted(len(record.moves), 'move')}:")
@@ -133,12 +126,17 @@ def _report_disagreement(reason: str, record: "Record") -> None:
             say(*event_lines(number, told))
 
 
-def _report_agreement(found: "Conformance", game: str, seed: int) -> None:
+def _report_agreement(found: "Conformance", seed: int, *, is_replay: bool) -> None:
     from tabletop.cli.game.coverage import gap_lines
 
     cases, moves = counted(found.coverage.cases, "case"), counted(found.moves_tried, "move")
     skipped = f" It skipped {counted(found.skipped, 'case')}." if found.skipped else ""
-    say(f"{found.reason.capitalize()}.")
-    say(f"It answered {cases} of {game}, with {moves} to try (seed {seed}).{skipped}")
+    say(f"{found.reason[0].upper()}{found.reason[1:]}.")
+    say(f"It answered {cases} of {found.game}, with {moves} to try (seed {seed}).{skipped}")
     if found.compared:
-        say(f"Compared: {', '.join(found.compared)}.", *gap_lines(found.coverage))
+        say(
+            f"Compared: {', '.join(found.compared)}.",
+            *(() if is_replay else gap_lines(found.coverage)),
+        )
+    if found.untested:
+        say("Name what your program lacks with --without, and it will not be asked about it.")

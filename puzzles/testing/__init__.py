@@ -8,6 +8,8 @@ from tabletop.puzzles.testing.cases import Attempt, Case
 from tabletop.puzzles.testing.conformance import Conformance, conform
 from tabletop.puzzles.testing.coverage import Coverage
 from tabletop.puzzles.testing.generation import generate_cases
+from tabletop.puzzles.testing.move_counts import perft
+from tabletop.puzzles.testing.replay import read_cases
 
 __all__ = [
     "Attempt",
@@ -17,4 +19,6 @@ __all__ = [
     "Disagreement",
     "conform",
     "generate_cases",
+    "perft",
+    "read_cases",
 ]

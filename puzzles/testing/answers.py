@@ -1,8 +1,10 @@
 """Holding a program's answer against the referee's."""
 
 import json
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 from msgspec import UNSET
@@ -34,6 +36,13 @@ class Disagreement:
     rule: str | None = None
     """The rule that the record breaks, if it breaks one."""
 
+    def to_json(self) -> dict[str, Any]:
+        """Its fields in `game conform --json`."""
+        plain = {
+            name: getattr(self, name) for name in ("reason", "rule", "subject", "expected", "found")
+        }
+        return {"kind": kind_of(self), **plain, "record": self.record.to_json()}
+
 
 def offered(answer: Answer) -> set[str]:
     """Which of `SUBJECTS` an answer speaks of."""
@@ -43,20 +52,33 @@ def offered(answer: Answer) -> set[str]:
     return subjects if answer.moves is None else subjects | {"moves"}
 
 
-def disagreements(question: Question, answer: Answer) -> Iterator[Disagreement]:
-    """All that is wrong in an answer, the plainest first."""
+def disagreements(
+    question: Question, answer: Answer, waived: frozenset[str] = frozenset()
+) -> Iterator[Disagreement]:
+    """All that is wrong in an answer, the plainest first, but only its first wrong result."""
     case, fault = question.case, question.case.verdict.fault
     ours = Ruling(False, fault.rule, fault.reason) if fault else Ruling(True)
     yield from _in_ruling(
         case.record, ours, answer, "the record" if case.record.moves else "the set-up"
     )
     if ours.legal and answer.legal:
-        yield from _in_result(case, answer)
+        yield from islice(_in_result(case, answer), 1)
         for tried, theirs in zip(question.tries, answer.rulings, strict=True):
-            ours = Ruling(tried.rule is None, tried.rule, tried.reason)
-            yield from _in_ruling(tried.record, ours, theirs, "the last move")
+            if theirs.legal or theirs.rule not in waived:
+                ours = Ruling(tried.rule is None, tried.rule, tried.reason)
+                yield from _in_ruling(tried.record, ours, theirs, "the last move")
         if answer.moves is not None:
-            yield from _in_moves(case, answer.moves)
+            yield from (each for each in _in_moves(case, answer.moves) if each.rule not in waived)
+
+
+def kind_of(found: Disagreement) -> str:
+    """What disagreements with one likely cause have in common, in words."""
+    subject = re.sub(r"\[\d+\]", "", found.subject)
+    if subject == "legal":
+        return f"accepts a breach of {found.rule}" if found.rule else "refuses what is legal"
+    if subject == "moves":
+        return f"lists a breach of {found.rule}" if found.rule else "does not list a legal move"
+    return f"gives another rule for {found.rule}" if subject == "rule" else f"gives wrong {subject}"
 
 
 def _in_ruling(record: Record, ours: Ruling, theirs: Ruling, what: str) -> Iterator[Disagreement]:

@@ -11,6 +11,8 @@ from tabletop.puzzles.game import State
 from tabletop.puzzles.records import Record, Verdict, check_record
 from tabletop.puzzles.testing.dealer import some
 from tabletop.puzzles.testing.dealers import dealer_for
+from tabletop.puzzles.testing.scope import Scope
+from tabletop.puzzles.testing.scoping import admits_move
 from tabletop.puzzles.typed_json import to_plain
 
 CASE_FORMAT = "tabletop.case/1"
@@ -102,6 +104,16 @@ def case_at(record: Record, state: State[Any], rng: Random, features: Iterable[s
     """The case for `state`, which is where `record` leads."""
     attempts = tuple(near_misses(record, state, rng))
     return Case(record, Verdict(state, ()), tuple(state.legal_moves()), attempts, tuple(features))
+
+
+def trimmed(case: Case, scope: Scope) -> Case:
+    """The case without the moves that show a feature that is left out, or break a waived rule."""
+    state = case.verdict.state
+    if state is None:
+        return case
+    legal = tuple(move for move in case.legal_moves if admits_move(scope, state, move))
+    attempts = tuple(each for each in case.attempts if admits_move(scope, state, each.move))
+    return replace(case, legal_moves=legal, attempts=attempts)
 
 
 def cases_ending(record: Record, rng: Random) -> Iterator[Case]:

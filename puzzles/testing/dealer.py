@@ -1,12 +1,13 @@
 """What each game supplies so that tests, `game cases` and `game conform` reach its corners."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from random import Random
 from typing import Generic, TypeVar
 
 from tabletop.puzzles.game import MoveT, State
 from tabletop.puzzles.records import Record
+from tabletop.puzzles.testing.scope import Scope
 
 T = TypeVar("T")
 
@@ -21,9 +22,15 @@ class CaseDealer(ABC, Generic[MoveT]):
 
     features: tuple[str, ...]
     """The notable things that can happen in a move, such as "tiger-doubles"."""
+    set_ups: tuple[str, ...] = ()
+    """Kinds of set-up that can be left out or asked for by name, such as "custom-courses"."""
+    later: tuple[str, ...] = ()
+    """The features and set-ups that the first release lacked. They come only when asked for."""
+    needs: Mapping[str, tuple[str, ...]] = {}
+    """For a feature, an ending or a rule: the names without any of which it cannot come up."""
 
     @abstractmethod
-    def deal(self, rng: Random) -> Record:
+    def deal(self, rng: Random, scope: Scope) -> Record:
         """A legal record with no moves: varied players, set-up and options; often a short game."""
 
     @abstractmethod
@@ -40,6 +47,10 @@ class CaseDealer(ABC, Generic[MoveT]):
     @abstractmethod
     def features_of(self, before: State[MoveT], move: MoveT, after: State[MoveT]) -> Iterable[str]:
         """Which of `features` a legal move showed."""
+
+    def carried(self, record: Record) -> Iterable[str]:
+        """The `features` and `set_ups` that a program must know just to read this set-up."""
+        return ()
 
     def spoil(self, record: Record, rng: Random) -> Record | None:
         """The record with a set-up that breaks a rule, in games that have such rules."""

@@ -1,116 +1,108 @@
-"""Putting cases to a running program, and shrinking the first that it gets wrong."""
+"""Putting cases to a running program, and keeping what it gets wrong."""
 
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
-from itertools import islice, takewhile
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
 from random import Random
 
-from tabletop.puzzles.records import Record, check_record
-from tabletop.puzzles.testing.answers import Disagreement, disagreements, offered
-from tabletop.puzzles.testing.cases import Case, cases_ending
-from tabletop.puzzles.testing.coverage import Coverage
-from tabletop.puzzles.testing.generation import endless_cases
+from tabletop.puzzles.testing.answers import Disagreement, disagreements, kind_of, offered
+from tabletop.puzzles.testing.cases import Case
+from tabletop.puzzles.testing.coverage import coverage_of
+from tabletop.puzzles.testing.function import Function
 from tabletop.puzzles.testing.program import Program
-from tabletop.puzzles.testing.protocol import Question, check_greeting, greeting
-from tabletop.puzzles.testing.simpler import simpler_records, size
+from tabletop.puzzles.testing.protocol import Answer, Question, check_greeting, greeting
+from tabletop.puzzles.testing.scope import Scope
+from tabletop.puzzles.testing.shrinking import Shrinker
 
-_SHORTER_GAME_CASES = 300
-_MOST_CUTS = 3000
+MOST_KINDS = 20
+
+
+@dataclass(frozen=True, kw_only=True)
+class Manner:
+    """How to go about the cases."""
+
+    seed: int
+    keep_going: bool
+    is_replay: bool
+    """Then it asks about every move of each case, and about nothing else."""
 
 
 class Examiner:
     """What it has found stays in its fields when the program fails or time runs out."""
 
     def __init__(
-        self, program: Program, game: str, seed: int, may_go_on: Callable[[], bool]
+        self,
+        program: Program | Function,
+        scope: Scope,
+        manner: Manner,
+        may_go_on: Callable[[], bool],
     ) -> None:
-        self._program = program
-        self._game = game
-        self._seed = seed
+        self._program, self._scope, self._manner = program, scope, manner
         self._may_go_on = may_go_on
-        self._rng = Random(seed)
-        self.coverage = Coverage(game)
+        self._rng = Random(manner.seed)
+        self._kinds: dict[str, Shrinker] = {}
+        self.coverage = coverage_of(scope)
+        self.skipped = coverage_of(scope)
         self.moves_tried = 0
-        self.skipped = 0
         self.compared: set[str] = set()
         self.question: Question | None = None
         """The last that was asked."""
-        self.shortest: Disagreement | None = None
         self.is_done = False
 
+    @property
+    def found(self) -> tuple[Disagreement, ...]:
+        """The shortest disagreement of each kind, in the order in which they were met."""
+        return tuple(shrinker.shortest for shrinker in self._kinds.values())
+
+    @property
+    def untested(self) -> list[str]:
+        """The rules and features that came up only in cases that the program skipped."""
+        skipped = self.skipped.rules | self.skipped.features
+        answered = self.coverage.rules | self.coverage.features
+        return [name for name, count in skipped.items() if count and not answered[name]]
+
     def examine(self, cases: Iterator[Case]) -> None:
-        """Greet the program and ask it about each case, up to the first that it gets wrong."""
-        self._program.send(greeting(self._game))
+        """Greet the program, and ask it about each case until it has got enough wrong."""
+        self._program.send(greeting(self._scope.game))
         case = next(cases, None)
         check_greeting(self._program.receive())
         while case and self._may_go_on():
             question = self._send(case)
             case = next(cases, None)  # While the program thinks.
-            answer = question.read_answer(self._program.receive())
+            answer = self._answer_to(question)
             if answer is None:
-                self.skipped += 1
+                self.skipped.add(question.case)
                 continue
             self.coverage.add(question.case)
             self.moves_tried += len(question.tries)
             self.compared |= offered(answer)
-            self.shortest = next(disagreements(question, answer), None)
-            if self.shortest:
-                self._shrink()
-                return
+            for found in disagreements(question, answer, self._scope.waived):
+                self._keep(found)
+                if not self._manner.keep_going or len(self._kinds) == MOST_KINDS:
+                    return
         self.is_done = case is None
 
-    @property
-    def _record(self) -> Record:
-        assert self.shortest is not None
-        return self.shortest.record
+    def _keep(self, found: Disagreement) -> None:
+        kind = kind_of(found)
+        if kind not in self._kinds:
+            ask = partial(self._disagreement, kind if self._manner.keep_going else None)
+            shrinker = Shrinker(found, ask, self._scope, self._manner.seed, self._may_go_on)
+            self._kinds[kind] = shrinker
+            if not self._manner.is_replay:
+                shrinker.shrink()
 
-    def _shrink(self) -> None:
-        self._go_to_first_fault()
-        self._cut_down()
-        if self._try_shorter_games():
-            self._go_to_first_fault()
-            self._cut_down()
-
-    def _go_to_first_fault(self) -> None:
-        record = self._record
-        starts = (replace(record, moves=record.moves[:made]) for made in range(len(record.moves)))
-        self._improves(case for start in starts for case in cases_ending(start, self._rng))
-
-    def _try_shorter_games(self) -> bool:
-        before = self.shortest
-        for round_ in range(len(self._record.moves)):
-            seed, max_moves = f"{self._seed} again {round_}", len(self._record.moves) - 1
-            cases = endless_cases(self._game, seed, Coverage(self._game), max_moves)
-            if max_moves < 1 or not self._improves(islice(cases, _SHORTER_GAME_CASES)):
-                break
-        return self.shortest is not before
-
-    def _cut_down(self) -> None:
-        allowance = iter(range(_MOST_CUTS))
-        while self._improves(
-            case
-            for record, _ in zip(simpler_records(self._record), allowance, strict=False)
-            if self._may_go_on() and _reaches_its_last_move(record)
-            for case in cases_ending(record, self._rng)
-        ):
-            pass
-
-    def _improves(self, cases: Iterable[Case]) -> bool:
-        """Ask about cases until one shows a shorter disagreement than the shortest so far."""
-        for case in takewhile(lambda _: self._may_go_on(), cases):
-            question = self._send(case)
-            answer = question.read_answer(self._program.receive())
-            found = next(disagreements(question, answer), None) if answer else None
-            if found and size(found.record) < size(self._record):
-                self.shortest = found
-                return True
-        return False
+    def _disagreement(self, kind: str | None, case: Case) -> Disagreement | None:
+        question = self._send(case)
+        answer = self._answer_to(question)
+        every = disagreements(question, answer, self._scope.waived) if answer else ()
+        return next((found for found in every if kind in (None, kind_of(found))), None)
 
     def _send(self, case: Case) -> Question:
-        self.question = Question.about(case, self._rng)
+        self.question = Question.about(case, self._rng, whole=self._manner.is_replay)
         self._program.send(self.question.line())
         return self.question
 
-
-def _reaches_its_last_move(record: Record) -> bool:
-    return len(check_record(record).events) >= len(record.moves) - 1
+    def _answer_to(self, question: Question) -> Answer | None:
+        """A record that the program refuses by a waived rule counts as skipped."""
+        answer = question.read_answer(self._program.receive())
+        return None if answer and not answer.legal and answer.rule in self._scope.waived else answer

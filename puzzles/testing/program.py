@@ -109,7 +109,13 @@ class Program:
         return self._process.returncode
 
     def _kill(self) -> None:
-        if sys.platform != "win32":
+        if sys.platform == "win32":
+            # Killing a process there leaves its children.
+            family = ["taskkill", "/T", "/F", "/PID", str(self._process.pid)]
+            if self._process.poll() is None:
+                with suppress(OSError):
+                    subprocess.run(family, capture_output=True, check=False)
+        else:
             with suppress(ProcessLookupError, PermissionError):
                 os.killpg(self._process.pid, signal.SIGKILL)
         self._process.kill()

@@ -53,8 +53,9 @@ class Question:
     tries: tuple[Attempt, ...]
 
     @classmethod
-    def about(cls, case: Case, rng: Random) -> "Question":
-        legal = some(case.legal_moves, _LEGAL_MOVES_TRIED, rng)
+    def about(cls, case: Case, rng: Random, *, whole: bool = False) -> "Question":
+        """With a sample of the legal moves, or all of them if `whole`."""
+        legal = case.legal_moves if whole else some(case.legal_moves, _LEGAL_MOVES_TRIED, rng)
         tries = [*(Attempt(case.record, move) for move in legal), *case.attempts]
         rng.shuffle(tries)
         return cls(case, tuple(tries))

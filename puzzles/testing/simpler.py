@@ -23,12 +23,16 @@ def size(record: Record) -> tuple[int, int]:
 
 def simpler_records(record: Record) -> Iterator[Record]:
     """Those that can be understood, the boldest cuts of each kind first."""
-    for cut in (_without_moves, _without_a_player, _without_an_option, _without_lines):
+    cuts = _without_moves, _without_a_player, _without_an_option, _without_lines
+    for cut in (*cuts, _with_plainer_pieces):
         yield from filter(_is_understood, cut(record))
 
 
 def without_spare_lines(record: Record) -> Record:
-    """The record less as many tiles or cards from the bottom as leave its verdict the same."""
+    """The record less as many tiles or cards from the bottom as leave its verdict the same.
+
+    Its course loses the pieces of its own that it does not use.
+    """
     ruling = _ruling(record)
     for field in _PILES:
         while lines := getattr(record.setup, field, ()):
@@ -36,6 +40,11 @@ def without_spare_lines(record: Record) -> Record:
             if not _is_understood(shorter) or _ruling(shorter) != ruling:
                 break
             record = shorter
+    course: Any = getattr(record.setup, "course", None)
+    for name in getattr(course, "pieces", ()):
+        if all(line.split()[0] != name for line in course.course):
+            course = structs.replace(course, pieces=_without_key(course.pieces, name))
+            record = _with_setup(record, course=course)
     return record
 
 
@@ -87,12 +96,46 @@ def _without_lines(record: Record) -> Iterator[Record]:
     if isinstance(course, Value):
         pieces: Any = structs.asdict(course)["course"]
         yield _with_setup(record, course=pieces)
+        for plainer in _plainer_courses(course):
+            yield _with_setup(record, course=plainer)
         for _, kept in _cuts(pieces if isinstance(pieces, tuple) else (), longest=1):
             yield _with_setup(record, course=structs.replace(course, course=kept))
     for field in (*_PILES, "course"):
         if isinstance(lines := getattr(record.setup, field, None), tuple):
             for _, kept in _cuts(lines, longest=2):
                 yield _with_setup(record, **{field: kept})
+
+
+def _plainer_courses(course: Any) -> Iterator[Value]:
+    """A course object with no flag, or without one of its own pieces or corrected links."""
+    if course.flag is not None:
+        yield structs.replace(course, flag=None)
+    for name in course.pieces:
+        yield structs.replace(course, pieces=_without_key(course.pieces, name))
+    for name, links in course.links.items():
+        yield structs.replace(course, links=_without_key(course.links, name))
+        for _, kept in _cuts(tuple(links.items()), longest=1):
+            yield structs.replace(course, links=course.links | {name: dict(kept)})
+
+
+def _with_plainer_pieces(record: Record) -> Iterator[Record]:
+    """A course's line with no obstacles, or as a straight."""
+    course: Any = getattr(record.setup, "course", None)
+    lines = course.course if isinstance(course, Value) else course  # type: ignore[attr-defined]
+    for index, line in enumerate(lines if isinstance(lines, tuple) else ()):
+        name, *obstacles = line.split()
+        is_end = index in (0, len(lines) - 1)
+        plainer = ["straight"] * (not is_end and line != "straight")
+        plainer += [" ".join([name, *kept]) for _, kept in _cuts(tuple(obstacles), longest=1)]
+        for other in plainer:
+            changed: Any = (*lines[:index], other, *lines[index + 1 :])
+            if isinstance(course, Value):
+                changed = structs.replace(course, course=changed)
+            yield _with_setup(record, course=changed)
+
+
+def _without_key(values: dict[str, Any], key: str) -> dict[str, Any]:
+    return {name: value for name, value in values.items() if name != key}
 
 
 def _cuts(

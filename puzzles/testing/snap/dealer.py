@@ -8,13 +8,20 @@ from msgspec.structs import replace
 from tabletop.puzzles.game import Game, State
 from tabletop.puzzles.records import Record
 from tabletop.puzzles.snap.components.tiles import ROTATIONS, LaidTile, Placement, Tile, color_of
-from tabletop.puzzles.snap.deal import setup_of
-from tabletop.puzzles.snap.rules.moves import PASS, TableMove
+from tabletop.puzzles.snap.deal import deal, setup_of
+from tabletop.puzzles.snap.rules.moves import PASS, TableMove, TableSetup
 from tabletop.puzzles.snap.rules.snap import HAND_SIZE
 from tabletop.puzzles.snap.rules.table import offers
 from tabletop.puzzles.snap.rules.turns import TableState
 from tabletop.puzzles.testing.dealer import CaseDealer, some
-from tabletop.puzzles.testing.snap.features import FEATURES, features_of_move, features_of_result
+from tabletop.puzzles.testing.scope import Scope
+from tabletop.puzzles.testing.snap.features import (
+    FEATURES,
+    LATER,
+    NEEDS,
+    features_of_move,
+    features_of_result,
+)
 from tabletop.puzzles.testing.snap.tiles import sample_tiles, tiles_for_a_tie
 
 _PLAYERS = ("North", "East", "South", "West")
@@ -30,19 +37,29 @@ class TableDealer(CaseDealer[TableMove]):
     def __init__(self, game: Game[TableMove]) -> None:
         self._game = game
         self.features = tuple(FEATURES[game.name])
+        self.later = tuple(name for name in LATER if name in self.features)
+        self.needs = NEEDS
 
-    def deal(self, rng: Random) -> Record:
+    def deal(self, rng: Random, scope: Scope) -> Record:
         game = self._game
-        players = _PLAYERS[: rng.choice(game.player_counts)]
-        switches = [n for n in game.options_type.__struct_fields__ if n not in game.later_options]
+        players = _PLAYERS[: scope.players or rng.choice(game.player_counts)]
+        absent = set(game.later_options) - scope.added
+        switches = [n for n in game.options_type.__struct_fields__ if n not in absent]
         chosen = {name: rng.random() < _OPTION_CHANCE for name in switches}
-        has_hands = game.name == "snap" and not chosen["draw_one"]
+        options = scope.settled(chosen, game.options_type)
+        if scope.material is not None:
+            return deal(game.name, players, rng, material=scope.material, options=options)
+        has_hands = game.name == "snap" and not options.draw_one
         count = len(players) * (HAND_SIZE if has_hands else 1) + 1
         colors = rng.choice(("RGY", "GRY", "RGY", "YGR"))
         for_a_tie = game.name == "dragon-parade" and rng.random() < _TIE_CHANCE
         tiles = tiles_for_a_tie(rng) if for_a_tie else sample_tiles(count, rng)
         setup = setup_of(game.name, tiles, colors[: len(players)])
-        return Record(game.name, players, setup, game.options_type(**chosen))
+        return Record(game.name, players, setup, options)
+
+    def carried(self, record: Record) -> Iterable[str]:
+        assert isinstance(record.setup, TableSetup)
+        return ["knobs"] if any("+" in line or "-" in line for line in record.setup.tiles) else []
 
     def steer(self, state: State[TableMove], rng: Random) -> TableMove:
         assert isinstance(state, TableState)

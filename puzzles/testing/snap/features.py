@@ -1,6 +1,9 @@
 """The notable things that a move of a table game can do, for tests to aim at and count."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+
+from msgspec import structs
 
 from tabletop.puzzles.game import State
 from tabletop.puzzles.snap.components.tiles import is_signed
@@ -62,9 +65,26 @@ FEATURES = {
         "closed-without-points": 2,
         "tiger-goes-again": 0,
         "longest-dragon-breaks-tie": 0,
+        "completer-breaks-tie": 0,
     },
 }
 """For each game: its features, and how hard steered play tries for each."""
+LATER = ("completer-breaks-tie",)
+NEEDS = {
+    "heads-only-dragon": ("heads_only",),
+    "blank-snaps-counted": ("count_blank_snaps",),
+    "completer-breaks-tie": ("tie_to_completer",),
+    "looped-dragon": ("loop", "longer-dragon"),
+    "branched-dragon": ("longer-dragon",),
+    "tiger-doubles-by-the-new-tile": ("tiger-doubles",),
+    "two-tigers-double-once": ("tiger-doubles",),
+    "tiger-rescores-two": ("tiger-rescores",),
+    "tiger-meets-a-dragon-twice": ("tiger-rescores",),
+    "tiger-rescores-a-doubled-dragon": ("tiger-rescores",),
+    "pass-with-no-tile": ("pass",),
+    "double-and-gift": ("gift",),
+    "win-by-gift": ("gift",),
+}
 
 
 def features_of_move(view: TableView, move: TableMove) -> Iterator[str]:
@@ -99,8 +119,18 @@ def features_of_result(move: TableMove, after: State[TableMove]) -> Iterator[str
                 "shared-win": len(outcome.winners) > 1,
                 "win-by-gift": outcome.ending == OUT_OF_TILES and move.give_to is not None,
                 "longest-dragon-breaks-tie": tie_broken,
+                "completer-breaks-tie": tie_broken and _tie_went_to_a_completer(after),
             }
         )
+
+
+def _tie_went_to_a_completer(end: State[TableMove]) -> bool:
+    """Whether the option for ties changed the winners."""
+    assert isinstance(end, ParadeState)
+    if not end.options.tie_to_completer:
+        return False
+    usual = replace(end, options=structs.replace(end.options, tie_to_completer=False)).outcome
+    return bool(usual and end.outcome and usual.winners != end.outcome.winners)
 
 
 def _scoring(table: Table, laying: Laying) -> Iterator[str]:

@@ -21,10 +21,20 @@ from tabletop.puzzles.snapshots.rules.moves import Block, Move, Setup
 from tabletop.puzzles.snapshots.rules.state import TripState
 from tabletop.puzzles.snapshots.rules.view import moves_from
 from tabletop.puzzles.testing.dealer import CaseDealer
-from tabletop.puzzles.testing.snapshots.decks import sample_deal
+from tabletop.puzzles.testing.scope import Scope
+from tabletop.puzzles.testing.snapshots.decks import features_of_card, sample_deal
 
 _CORNERS = ({"AZ", "CO"}, {"NM", "UT"})
 _MISSES_OF_A_KIND = 3
+_NEEDS = {
+    "four-corners": ("four_corners",),
+    "round-trip-visit": ("round-trip",),
+    "weather-stops-win": ("weather",),
+    "weather-on-round-trip": ("weather", "round-trip"),
+    "airport-closed": ("plane",),
+    "airport-keeps-attraction": ("airport-closed",),
+    "train-to-alaska-road": ("train",),
+}
 
 
 class TripDealer(CaseDealer[Move]):
@@ -53,9 +63,14 @@ class TripDealer(CaseDealer[Move]):
         "hawaii",
         "four-corners",
     )
+    needs = _NEEDS
 
-    def deal(self, rng: Random) -> Record:
-        return sample_deal(rng)
+    def deal(self, rng: Random, scope: Scope) -> Record:
+        return sample_deal(rng, scope)
+
+    def carried(self, record: Record) -> set[str]:
+        assert isinstance(record.setup, Setup)
+        return {feature for line in record.setup.deck for feature in features_of_card(line)}
 
     def steer(self, state: State[Move], rng: Random) -> Move:
         assert isinstance(state, TripState)

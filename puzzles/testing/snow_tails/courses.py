@@ -3,12 +3,18 @@
 from random import Random
 from typing import Any
 
+from msgspec import structs
+
 from tabletop.puzzles.errors import InputError
 from tabletop.puzzles.snow_tails.components.course import Course, CourseObject
 from tabletop.puzzles.snow_tails.components.course_lines import course_names, course_of
 from tabletop.puzzles.snow_tails.components.pieces import LANES, built_in
+from tabletop.puzzles.testing.scope import Scope
+
+CUSTOM, LINKS = "custom-courses", "links"
 
 _OWN_PIECE = "gate"
+_CORRECTED_CHANCE = 0.4
 
 
 def random_course(rng: Random, most_pieces: int = 4) -> Course:
@@ -24,8 +30,27 @@ def random_course(rng: Random, most_pieces: int = 4) -> Course:
         return random_course(rng, most_pieces)
 
 
-def any_course(rng: Random) -> Course:
-    return course_of(rng.choice(course_names())) if rng.random() < 0.12 else random_course(rng)
+def course_within(scope: Scope, rng: Random) -> Course:
+    is_built_in = CUSTOM in scope.left_out or rng.random() < 0.12
+    course = course_of(rng.choice(course_names())) if is_built_in else random_course(rng)
+    if LINKS in scope.added and rng.random() < _CORRECTED_CHANCE:
+        return _corrected(course, rng)
+    return course
+
+
+def _corrected(course: Course, rng: Random) -> Course:
+    """The course with many drifts of one piece led elsewhere, so that sleds meet some."""
+    spec = course.spec if isinstance(course.spec, CourseObject) else CourseObject(course.spec)
+    name = rng.choice([line.split()[0] for line in course.lines[:-1]])
+    name = name if name in built_in().pieces else "start"
+    spaces = built_in().pieces[name].spaces
+    links: dict[str, dict[str, str | None]] = {}
+    for key in rng.sample(list(spaces), len(spaces) // 2):
+        ahead = [other for other in spaces if spaces[other].level > spaces[key].level]
+        links[key] = {
+            rng.choice(("left", "right")): rng.choice([*ahead[:: len(ahead) // 3 + 1], None])
+        }
+    return course_of(structs.replace(spec, links={name: links}))
 
 
 def _with_obstacles(name: str, rng: Random) -> str:

@@ -6,17 +6,21 @@ from random import Random
 
 from msgspec.structs import replace as changed
 
+from tabletop.puzzles.errors import InputError
 from tabletop.puzzles.game import State
 from tabletop.puzzles.records import Record
 from tabletop.puzzles.snow_tails.components.cards import VALUES, Cards, shuffled_deck, without
+from tabletop.puzzles.snow_tails.components.course import CourseObject
+from tabletop.puzzles.snow_tails.components.course_lines import course_of
 from tabletop.puzzles.snow_tails.rules.driving import Stop, full_paths
 from tabletop.puzzles.snow_tails.rules.moves import PLACES, Move
 from tabletop.puzzles.snow_tails.rules.race import Race
 from tabletop.puzzles.snow_tails.rules.setup import Options, Setup, open_slots
 from tabletop.puzzles.snow_tails.rules.view import GAME, SledView
 from tabletop.puzzles.testing.dealer import CaseDealer
-from tabletop.puzzles.testing.snow_tails.courses import any_course
-from tabletop.puzzles.testing.snow_tails.features import OF_A_TURN, OF_THE_RACE, Turn
+from tabletop.puzzles.testing.scope import Scope
+from tabletop.puzzles.testing.snow_tails.courses import CUSTOM, LINKS, course_within
+from tabletop.puzzles.testing.snow_tails.features import NEEDS, OF_A_TURN, OF_THE_RACE, Turn
 
 _NAMES = ("North", "East", "South", "West", "Center")
 _RECKLESS, _RAMMER, _DAWDLER = 1, 2, 3
@@ -33,6 +37,7 @@ _TEMPTING = (
     "bonus-after-a-wreck-this-round",
     "bonus-after-an-earlier-wreck",
     "fifth-dent-past-the-line",
+    "corrected-link",
 )
 
 
@@ -44,22 +49,36 @@ class RaceDealer(CaseDealer[Move]):
     """
 
     features = (*OF_A_TURN, *OF_THE_RACE)
+    set_ups = (CUSTOM, LINKS)
+    later = ("corrected-link", LINKS)
+    needs = NEEDS
 
-    def deal(self, rng: Random) -> Record:
-        course = any_course(rng)
-        slots = tuple(rng.sample(open_slots(course), rng.choice((1, 1, 2, 2, 3, 3, 4, 5))))
-        options = Options(
-            place=rng.choice(PLACES) if len(slots) == 1 else 1, keep_dog_cards=rng.random() < 0.35
-        )
+    def deal(self, rng: Random, scope: Scope) -> Record:
+        course = scope.material or course_within(scope, rng)
+        free = open_slots(course)
+        players = scope.players or min(len(free), rng.choice((1, 1, 2, 2, 3, 3, 4, 5)))
+        if players > len(free):
+            raise InputError(f"the course has slots for {len(free)} players, not {players}")
+        slots = tuple(rng.sample(free, players))
+        place = rng.choice(PLACES) if players == 1 else 1
+        options = scope.settled({"place": place, "keep_dog_cards": rng.random() < 0.35}, Options)
         decks = [shuffled_deck(rng) for _ in slots]
         gives_reshuffle = len(slots) <= 3 and rng.random() < 0.25
         if gives_reshuffle:
             decks[0] = (*without(decks[0], [_DAWDLER]), _DAWDLER)
         setup = Setup(course.spec, slots, tuple(decks))
         record = Record(GAME, _NAMES[: len(slots)], setup, options)
-        if gives_reshuffle:
+        if gives_reshuffle and "reshuffle-given" not in scope.left_out:
             return replace(record, setup=changed(setup, reshuffles=_rehearse(record, rng)))
         return record
+
+    def carried(self, record: Record) -> Iterator[str]:
+        assert isinstance(record.setup, Setup)
+        course = record.setup.course
+        yield from [CUSTOM] * (not isinstance(course, str))
+        yield from [LINKS] * bool(isinstance(course, CourseObject) and course.links)
+        yield from ["reshuffle-given"] * bool(record.setup.reshuffles)
+        yield from ["sapling"] * any(space.sapling for space in course_of(course).spaces)
 
     def steer(self, state: State[Move], rng: Random) -> Move:
         race = _race(state)

@@ -3,10 +3,13 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from tabletop.puzzles.snow_tails.components.course import CourseObject
 from tabletop.puzzles.snow_tails.rules.driving import Run, Stop
 from tabletop.puzzles.snow_tails.rules.moves import WRECKING_DENTS, Move
 from tabletop.puzzles.snow_tails.rules.race import Race
 from tabletop.puzzles.snow_tails.rules.sled import Sled
+
+_LINK_OF_STEP = {"F": "forward", "L": "left", "R": "right"}
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,19 @@ class Turn:
     def has_excess_drift(self) -> bool:
         mat = self.sled.mat.after(self.move)
         return 0 < mat.speed < abs(mat.left - mat.right)
+
+    @property
+    def takes_a_corrected_link(self) -> bool:
+        course = self.race.course
+        if not isinstance(course.spec, CourseObject) or not course.spec.links:
+            return False
+        for number, step in zip(self.run.trail, self.move.path.upper(), strict=False):
+            space = course.spaces[number]
+            if space.section < len(course.lines):
+                of_piece = course.spec.links.get(course.lines[space.section].split()[0], {})
+                if _LINK_OF_STEP[step] in of_piece.get(space.id, {}):
+                    return True
+        return False
 
     def follows_a_wreck(self, players: tuple[int, ...]) -> bool:
         return any(self.race.sleds[player].space is None for player in players)
@@ -71,6 +87,7 @@ OF_A_TURN: dict[str, Callable[[Turn], object]] = {
     ),
     "wreck": lambda turn: turn.run.wrecked,
     "fifth-dent-past-the-line": lambda turn: turn.is_home and turn.run.dents == WRECKING_DENTS,
+    "corrected-link": lambda turn: turn.takes_a_corrected_link,
 }
 
 
@@ -102,4 +119,22 @@ OF_THE_RACE: dict[str, Callable[[Race, Race], object]] = {
     "level-sleds": lambda old, new: new.round > old.round and _are_level(new, new.order),
     "level-at-the-finish": lambda old, new: _are_level(new, new.finishers[len(old.finishers) :]),
     "five-finishers": lambda old, new: len(old.finishers) < len(new.finishers) == 5,
+}
+
+NEEDS = {
+    **{name: ("bonus",) for name in OF_A_TURN if name.startswith("bonus-")},
+    "bonus-speeding": ("bonus", "speeding"),
+    "bonus-after-a-sapling": ("bonus", "sapling"),
+    "bonus-after-a-wreck-this-round": ("bonus", "wreck"),
+    "bonus-after-an-earlier-wreck": ("bonus", "wreck"),
+    "collision-and-discard": ("collision", "discard"),
+    "collision-past-the-line": ("collision",),
+    "sapling-wrecks": ("sapling", "wreck"),
+    "sapling-already-felled": ("sapling",),
+    "speeding-and-crash": ("speeding",),
+    "speeding-over-two-lines": ("speeding", "custom-courses"),
+    "reshuffle-keeps-dog-cards": ("keep_dog_cards",),
+    "empty-hand-wrecks": ("empty-hand",),
+    "corrected-link": ("links",),
+    "sled.shuffle": ("reshuffle-given",),
 }

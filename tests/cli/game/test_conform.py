@@ -13,7 +13,7 @@ from tests.puzzles.testing.programs import (
     script,
     wait_until,
 )
-from tests.support import PROGRAM, run, run_json
+from tests.support import PROGRAM, posix_only, run, run_json
 
 LENIENT = answering("{'legal': True, 'tries': [True] * len(tries)}")
 
@@ -66,6 +66,7 @@ def test_the_output_is_never_the_program(tmp_path):
     assert referee.read_text() == "mine"
 
 
+@posix_only
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM])
 def test_a_signal_ends_the_command_and_the_program(tmp_path, ending):
     pids = tmp_path / "pids"

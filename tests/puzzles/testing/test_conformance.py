@@ -6,7 +6,7 @@ import pytest
 from tabletop.puzzles.catalog import GAME_NAMES
 from tabletop.puzzles.errors import InputError
 from tabletop.puzzles.records import check_record, parse_record
-from tabletop.puzzles.testing import conform, examiner
+from tabletop.puzzles.testing import conform, shrinking
 from tabletop.puzzles.testing.simpler import without_spare_lines
 from tests.puzzles.testing.programs import (
     ADAPTER,
@@ -17,13 +17,14 @@ from tests.puzzles.testing.programs import (
     hanging_family,
     script,
 )
+from tests.support import posix_only
 
 ALL_LEGAL = "{'legal': True, 'tries': [True] * len(tries)}"
 
 
 @pytest.fixture(autouse=True)
 def brief_search_for_shorter_games(monkeypatch):
-    monkeypatch.setattr(examiner, "_SHORTER_GAME_CASES", 20)
+    monkeypatch.setattr(shrinking, "_SHORTER_GAME_CASES", 20)
 
 
 @pytest.mark.parametrize("game", GAME_NAMES)
@@ -73,7 +74,7 @@ def test_a_disagreement_outlives_a_crash_while_it_is_shortened():
 def test_skipped_records_are_counted_and_cover_nothing():
     program = adapter_changed("if 'options' in record: answer = {'skip': True}")
     found = conform("dragon-parade", program, count=40)
-    assert (found.status, found.skipped + found.coverage.cases) == ("legal", 40)
+    assert found.skipped + found.coverage.cases == 40
     assert found.skipped
     assert "heads_only" in found.coverage.missing
 
@@ -91,7 +92,11 @@ def test_running_out_of_time_before_the_game_is_covered_is_no_pass():
     ("program", "words"),
     [
         (script("pass"), "exited with code 0 before it answered"),
-        (script(f"{GREET}input(); os.kill(os.getpid(), 9)"), "ended by signal 9"),
+        pytest.param(
+            script(f"{GREET}input(); os.kill(os.getpid(), 9)"),
+            "ended by signal 9",
+            marks=posix_only,
+        ),
         (script("print('Welcome!')"), "printed 'Welcome!' (not valid JSON"),
         (script("print()"), "printed ''"),
         (script("os.write(1, b'\\xff\\xfe\\n')"), "not valid JSON"),
@@ -123,6 +128,7 @@ def test_a_crash_comes_with_its_question_and_the_end_of_a_flooded_stderr():
     assert parse_record(found.last_sent) == found.record
 
 
+@posix_only
 def test_a_hang_is_reported_and_the_whole_family_is_ended(tmp_path):
     found = conform("snapshots", hanging_family(tmp_path / "pids"), timeout=2)
     assert "gave no answer within 2 s" in found.reason
