@@ -25,6 +25,13 @@ def _moves() -> click.Command:
     return moves_command
 
 
+@game_group.loader("perft")
+def _perft() -> click.Command:
+    from tabletop.cli.game.perft import perft_command
+
+    return perft_command
+
+
 @game_group.loader("show")
 def _show() -> click.Command:
     from tabletop.cli.game.show import show_command
