@@ -23,6 +23,8 @@ from tabletop.solver.settings import available_cores
 
 BASELINE = Path(__file__).parent / "peers" / "fit_baseline.cpp"
 TRIAL_WIDTH_PER_SECOND = 700
+WIDTH_FOR_TIME = 0.93
+"""The exponent by which width follows time: a wider beam misses the cache more."""
 
 
 def ours(board, seconds):
@@ -53,7 +55,8 @@ def baselines(boards, seconds):
         program = Path(folder) / "fit_baseline"
         subprocess.run(["c++", "-O3", "-march=native", "-o", program, BASELINE], check=True)
         trial = int(TRIAL_WIDTH_PER_SECOND * seconds)
-        width = int(trial * seconds / baseline(program, boards[0], trial)[1])
+        trials = pool.map(lambda board: baseline(program, board, trial), boards[:2])
+        width = int(trial * (seconds / max(run[1] for run in trials)) ** WIDTH_FOR_TIME)
         return list(pool.map(lambda board: baseline(program, board, width), boards)), width
 
 

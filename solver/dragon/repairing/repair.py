@@ -111,9 +111,9 @@ class RepairProblem(Problem[Repair]):
 
     def _likeliest_first(self, candidates: RepairCandidates, budget: Budget) -> Repair:
         """Every repair is replayed by the referee. Any that there is no time for are left out."""
+        candidates.add_look_alikes()
         seconds = 0 if budget.stopped else budget.seconds_left
         deadline = budget.seconds + max(seconds, _LEAST_SECONDS_FOR_REPLAYS)
-        candidates.add_look_alikes()
         uses = Counter(label for tile in self.puzzle.tiles for label in tile.edges)
         position = {tile.name: index for index, tile in enumerate(self.puzzle.tiles)}
         oddity: dict[Changes, tuple[object, ...]] = {}

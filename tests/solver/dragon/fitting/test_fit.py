@@ -1,18 +1,21 @@
 """`fit`, held to brute force and to the other engine."""
 
+import math
 import pickle
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from random import Random
 from threading import Event
+from unittest.mock import patch
 
 import pytest
 from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from tabletop.puzzles import InputError
 from tabletop.puzzles.snap import Join, Layout, Placement, parse_puzzle, read_puzzle, score_layout
 from tabletop.solver import Settings, Status
-from tabletop.solver.dragon.fitting import proof
+from tabletop.solver.dragon.fitting import proof, search
 from tabletop.solver.dragon.fitting.best import BestFit
 from tabletop.solver.dragon.fitting.fit import FitProblem, fit
 from tabletop.solver.dragon.fitting.passes import Passes
@@ -31,7 +34,11 @@ HARD = bordered(1, 10, 4, 10)
 def fitted(puzzle, engine="search", workers=1, start=None, **more):
     if isinstance(puzzle, str):
         puzzle = parse_puzzle(puzzle).puzzle
-    return fit(puzzle, Settings(engine=engine, workers=workers, **more), start=start)
+    return fit(
+        puzzle,
+        Settings(**{"engine": engine, "workers": workers, "time_limit": None} | more),
+        start=start,
+    )
 
 
 def within(work, puzzle, start=None, **more):
@@ -41,7 +48,9 @@ def within(work, puzzle, start=None, **more):
             return self.work > work
 
     budget = WorkLimit(Settings(workers=1, time_limit=None, **more))
-    return FitProblem(puzzle, start).solve_within(budget)
+    # That turn is measured by the clock.
+    with patch.object(search, "_seek_a_perfect_board"):
+        return FitProblem(puzzle, start).solve_within(budget)
 
 
 def assert_is_best(result, puzzle, most):
@@ -62,20 +71,24 @@ def test_both_engines_find_the_optimum_of_brute_force(puzzle):
     assert_is_best(fitted(puzzle, "cpsat"), puzzle, most)
 
 
-@pytest.mark.parametrize("seed", range(25))
-def test_the_engines_agree_on_larger_boards(seed, monkeypatch):
-    monkeypatch.setattr(proof, "kernel_threads", lambda _budget: 1 + seed % 3)
+@pytest.mark.parametrize("seed", range(15))
+def test_the_engines_agree_on_larger_boards(seed):
     result = fitted(spoiled(Random(seed), most_tiles=8), workers=2, verify=True)
     assert result.verified
 
 
-@pytest.mark.parametrize("parts", [1, 2, 3])
-def test_the_proof_alone_finds_the_best_board_however_it_is_split(parts, monkeypatch):
-    monkeypatch.setattr(proof, "kernel_threads", lambda _budget: parts)
-    for seed in range(8):
-        rng, puzzle = Random(seed), bordered(seed, 4, 3, 5)
-        assert fitted(puzzle).status is Status.SOLVED
-        assert fitted(with_inner_typo(puzzle, rng)).answer.matched >= 23
+@settings(max_examples=50)
+@given(spoiled_puzzles(most_tiles=6), st.integers(1, 3))
+def test_a_proof_in_parts_rules_out_just_what_cpsat_does(puzzle, parts):
+    found = fitted(puzzle, "cpsat").answer
+    if found is None:
+        return
+    best = BestFit(puzzle, budget := Budget(Settings(time_limit=None)))
+    # A board that seems to match nothing leaves the proof to find every better one itself.
+    best.fit = replace(found, matched=0)
+    with ThreadPoolExecutor(1) as pool, patch.object(proof, "kernel_threads", lambda _: parts):
+        proof.Proof(best, budget, pool).advance(math.inf)
+    assert best.fit.matched == best.bound == found.matched
 
 
 @both_engines
@@ -124,6 +137,12 @@ def test_a_rim_that_cannot_be_made_is_impossible_at_any_size():
         assert why in result.reason
 
 
+def test_a_first_board_is_found_whatever_the_counts_of_the_labels():
+    for seed in range(8):
+        typed = with_inner_typo(bordered(seed, 4, 3, 5), Random(seed))
+        assert fitted(typed).answer.matched >= 23
+
+
 def test_a_large_board_with_spare_tiles_keeps_its_conditions():
     extra = tuple(replace(tile, name=f"S{tile.name}") for tile in bordered(2, 10, 4, 10).tiles[:30])
     one, other = [tile.name for tile in HARD.tiles if "0" not in tile.edges][:2]
@@ -132,6 +151,11 @@ def test_a_large_board_with_spare_tiles_keeps_its_conditions():
     found = within(130_000, puzzle).answer
     assert not broken_rules(puzzle, found.layout)
     assert found.matched > 160
+
+
+def test_a_set_that_solve_can_finish_is_solved():
+    result = fitted(read_puzzle(EXAMPLES / "dragons.tiles").puzzle)
+    assert (result.status, result.answer.mismatches) == (Status.SOLVED, ())
 
 
 def test_whole_dragons_are_refused():

@@ -1,8 +1,10 @@
 """Repair, held to trying every edit."""
 
 from dataclasses import replace
+from inspect import getmodule
 from itertools import combinations, product
 from random import Random
+from threading import Event
 
 import pytest
 from hypothesis import given, settings
@@ -15,9 +17,11 @@ from tabletop.puzzles.snap.formats.tile_set import parse_puzzle, read_puzzle
 from tabletop.puzzles.snap.rules.dragon_king import check_layout
 from tabletop.solver.dragon.repairing import model as repair_model
 from tabletop.solver.dragon.repairing import search as repair_search
+from tabletop.solver.dragon.repairing.candidates import RepairCandidates
 from tabletop.solver.dragon.repairing.repair import Change, RepairProblem, repair
 from tabletop.solver.result import Status
 from tabletop.solver.runtime.budget import Budget
+from tabletop.solver.runtime.cpsat import cp_model
 from tabletop.solver.settings import Settings
 from tests.solver.dragon.brute_force import is_solvable
 from tests.solver.dragon.small_puzzles import plant, randoms, small_puzzle, with_typo
@@ -30,7 +34,7 @@ ANIMALS = read_puzzle(EXAMPLES / "animals.tiles").puzzle
 def repaired(puzzle, engine="search"):
     if isinstance(puzzle, str):
         puzzle = parse_puzzle(puzzle, lenient=True).puzzle
-    return repair(puzzle, Settings(engine=engine, workers=1))
+    return repair(puzzle, Settings(engine=engine, workers=1, time_limit=None))
 
 
 def all_repairs(result):
@@ -216,3 +220,29 @@ def test_an_unproved_repair_is_feasible():
 def test_no_time_gives_unknown(engine):
     result = repair(ANIMALS, Settings(engine=engine, time_limit=0))
     assert (result.status, result.answer, result.bound) == (Status.UNKNOWN, None, 0)
+
+
+@both_engines
+def test_the_other_engine_verifies_and_the_model_has_the_same_optimum(engine):
+    typed = parse_puzzle("size: 3x1\nborder: .\nA R...\nB G.Y.\nC K...\n").puzzle
+    result = repair(typed, Settings(engine=engine, workers=1, verify=True))
+    assert (result.bound, result.verified) == (2, True)
+    assert repr(result.answer) == "<Repair: 2 edits, and 7 others as small>"
+    solver = cp_model.CpSolver()
+    assert (solver.solve(result.to_model()), solver.objective_value) == (cp_model.OPTIMAL, 2)
+
+
+def test_progress_carries_the_best_repair(monkeypatch):
+    monkeypatch.setattr(Budget, "report_due", True)
+    moments, typed = [], read_puzzle(EXAMPLES / "animals-typo.tiles").puzzle
+    repair(typed, Settings(workers=1, on_progress=moments.append))
+    assert (len(moments[-1].best.changes), moments[-1].bound) == (1, 1)
+
+
+def test_repairs_that_there_is_no_time_to_replay_are_left_out(monkeypatch):
+    typed = read_puzzle(EXAMPLES / "animals-typo.tiles").puzzle
+    monkeypatch.setattr(getmodule(repair), "_LEAST_SECONDS_FOR_REPLAYS", 0)
+    stop, add = Event(), RepairCandidates.add_look_alikes
+    monkeypatch.setattr(RepairCandidates, "add_look_alikes", lambda own: (add(own), stop.set()))
+    answer = repair(typed, Settings(workers=1, stop=stop)).answer
+    assert (len(answer.changes), answer.others, answer.all_listed) == (1, (), False)
