@@ -37,7 +37,7 @@ COUNTING: dict[str, Any] = LEAN | {
 """The linear relaxation is on, for a puzzle that fails by a counting argument."""
 
 _NOISE = 0.25
-_ON_RIM, _AHEAD, _PER_EDGE_AHEAD = 1.0, 0.5, 0.7
+_ON_RIM, _AHEAD, _PER_EDGE_AHEAD = 2.0, 0.5, 1.5
 
 
 def guide(board: Variables, order: Sequence[Cell], rng: Random) -> None:
