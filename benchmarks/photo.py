@@ -7,7 +7,6 @@ A FAMILY is the start of some families' names. `--save FOLDER` keeps the photos 
 
 import argparse
 import json
-import resource
 import time
 import zlib
 from dataclasses import dataclass, replace
@@ -226,8 +225,6 @@ def main():
         if family.startswith(tuple(options.families) or ""):
             seeds = range(*map(int, options.seeds.split(":")))
             run(family, ((f"{family}-{seed}", made(family, seed)) for seed in seeds), options)
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-    print(f"Peak memory, with that of making the photos: {peak:.0f} MB")
 
 
 if __name__ == "__main__":

@@ -1,12 +1,12 @@
 """Choosing the set of squares that are the tiles, among all that have four straight sides."""
 
 from collections.abc import Callable, Iterator
-from functools import cache
 from itertools import takewhile
 
 import cv2
 import numpy as np
 
+from tabletop.solver.dragon.photo.finding.judge import CHANCE, Judge
 from tabletop.solver.dragon.photo.finding.lines import Lines, Square
 from tabletop.solver.dragon.photo.finding.plane import made_equal
 from tabletop.solver.dragon.photo.geometry import (
@@ -17,71 +17,22 @@ from tabletop.solver.dragon.photo.geometry import (
     lengths,
     overlap,
     project,
-    rescaled,
-    shrunk,
-    straightened,
-    to_lab,
     upright,
 )
 
-_CHANCE = 0.36
-"""The score that squares reach by accident, in a busy picture."""
 _SIZE_RANGE = 1.17
 _FAMILIES_TRIED = 4
 _MOST_CANDIDATES = 160
-_THUMBNAIL = 32
-
-
-class _Judge:
-    """Scores a set of squares by its lines, and by whether what is inside looks like tiles."""
-
-    def __init__(self, photo: Array) -> None:
-        self._image, self._factor = shrunk(photo, 640)
-        self._thumbnail = cache(self._straightened)
-
-    def thumbnails(self, squares: list[Square]) -> Array:
-        return np.array([self._thumbnail(square) for square in squares])
-
-    def _straightened(self, square: Square) -> Array:
-        quad, target = rescaled(square.quad, self._factor), UNIT_SQUARE * (_THUMBNAIL + 3) - 2
-        return to_lab(straightened(self._image, quad, target, (_THUMBNAIL, _THUMBNAIL)))
-
-    def printed(self, squares: list[Square]) -> list[Square]:
-        """Without squares of bare table, such as the gaps between tiles."""
-        if len(squares) < 3:
-            return squares
-        inner = self.thumbnails(squares)[:, 3:-3, 3:-3]
-        contrast = lengths(inner.std(axis=(1, 2)))
-        least = 0.25 * np.quantile(contrast, 0.7)
-        return [square for square, own in zip(squares, contrast, strict=True) if own > least]
-
-    def merit(self, squares: list[Square]) -> float:
-        if not squares:
-            return 0.0
-        lines = sum(max(s.score - _CHANCE + 0.08, 0.04) ** 1.5 * s.size for s in squares)
-        is_outlined = np.median([square.score for square in squares]) >= _CHANCE
-        if len(squares) < 4:
-            return float(0.1 * lines * is_outlined)
-        thumbnails = self.thumbnails(squares)
-        contrast = float(np.median(lengths(thumbnails[:, 3:-3, 3:-3].std(axis=(1, 2)))))
-        count = len(squares)
-        is_square = round(count**0.5) ** 2 == count
-        tidy = 1.0 if is_square else 0.9 if count in (5, 6, 12, 20) else 0.8
-        repetition = _repetition(thumbnails)
-        # The cuts of a finished puzzle may hardly show, but its half-pictures still repeat.
-        if not is_outlined and repetition < 0.7:
-            return 0.0
-        return lines * tidy * min(1, contrast / 10) * (0.25 + repetition)
 
 
 def find_squares(photo: Array, hints: list[Array], checkpoint: Callable[[], None]) -> list[Square]:
     """The tiles among the squares of a photo. `hints` are quads to try as well."""
-    lines, judge = Lines(photo), _Judge(photo)
+    lines, judge = Lines(photo), Judge(photo)
     settled = []
     for quad in [*lines.scan(checkpoint), *hints, lines.frame]:
         checkpoint()
         settled.append(lines.settle(quad))
-    settled = sorted((s for s in settled if s.score > _CHANCE - 0.06), key=lambda s: -s.score)
+    settled = sorted((s for s in settled if s.score > CHANCE - 0.06), key=lambda s: -s.score)
     candidates = [lines.settle(square.quad, 5) for square in _distinct(settled)[:_MOST_CANDIDATES]]
     candidates.sort(key=lambda square: -square.score)
     families = [judge.printed(family) for family in _families(candidates)]
@@ -95,26 +46,11 @@ def find_squares(photo: Array, hints: list[Array], checkpoint: Callable[[], None
     best = max([*families, *grids], key=judge.merit, default=[])
     if not judge.merit(best):
         return []
-    if np.median([square.score for square in best]) < _CHANCE:
+    if np.median([square.score for square in best]) < CHANCE:
         return best
     inner = [lines.settle(square.quad, 2, peel=20) for square in best]
     polished = [lines.settle(square.quad, 1, peel=4) for square in made_equal(lines, inner)]
     return [Square(new.quad, old.score) for new, old in zip(polished, best, strict=True)]
-
-
-def _repetition(thumbnails: Array) -> float:
-    """How well each edge is matched on another tile, unless it is as like most other edges.
-
-    Half-pictures repeat only if the squares are the tiles, and a checked cloth is all alike.
-    """
-    edges = np.stack([np.rot90(thumbnails, turn, (1, 2)) for turn in range(4)], axis=1)
-    patches = edges[:, :, 1:11, 7:-7].reshape(4 * len(thumbnails), -1, 3)
-    patches = (patches - patches.mean(1, keepdims=True)).reshape(len(patches), -1)
-    patches /= lengths(patches)[:, None] + 20
-    tile = np.arange(len(patches)) // 4
-    alike = np.sort((patches @ patches.T)[tile[:, None] != tile].reshape(len(tile), -1), axis=1)
-    best, usual = alike[:, -1].clip(0), alike[:, int(0.4 * alike.shape[1])]
-    return float(np.mean(best**2) * min(1, np.mean(best - usual) / 0.15))
 
 
 def _distinct(squares: list[Square]) -> list[Square]:
@@ -141,7 +77,7 @@ def _families(candidates: list[Square]) -> Iterator[list[Square]]:
                 family.append(square)
         if family:
             scores = sorted((square.score for square in family), reverse=True)
-            least = max(_CHANCE, 0.68 * float(np.median(scores[:7])))
+            least = max(CHANCE, 0.68 * float(np.median(scores[:7])))
             family = [square for square in family if square.score > least]
             yield family
             side = int(len(family) ** 0.5)
@@ -203,7 +139,7 @@ def _completed(lines: Lines, family: list[Square]) -> Iterator[list[Square]]:
             if place in places:
                 own = lines.settle(places[place], 2)
                 cells[place] = max(own, cells[place], key=lambda square: square.score)
-    least = max(0.9 * _CHANCE, 0.62 * float(np.median([square.score for square in family])))
+    least = max(0.9 * CHANCE, 0.62 * float(np.median([square.score for square in family])))
     windows = [
         [(x, y) for x in range(left, right + 1) for y in range(top, bottom + 1)]
         for left, top in cells
@@ -236,7 +172,7 @@ def _divided_boards(lines: Lines, candidates: list[Square]) -> list[list[Square]
             matrix = homography(UNIT_SQUARE * count, board)
             places = [(x, y) for y in range(count) for x in range(count)]
             cells = (lines.settle(project(matrix, UNIT_SQUARE + at), 5) for at in places)
-            grid = list(takewhile(lambda square: square.score > 0.5 * _CHANCE, cells))
+            grid = list(takewhile(lambda square: square.score > 0.5 * CHANCE, cells))
             if len(grid) == len(places):
                 grids.append(grid)
             grids.append([Square(project(matrix, UNIT_SQUARE + at), 0.0) for at in places])

@@ -1,6 +1,6 @@
 """What the table looks like, and maps of how much each pixel differs from it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import cv2
@@ -101,6 +101,12 @@ def learned_masks(image: Array, on_tiles: Array, on_table: Array) -> Iterator[Ar
     odds = cv2.GaussianBlur(np.clip(ratio, -4, 4)[bins], (0, 0), 1.2)
     for threshold in (-0.7, 0.4, 1.5):
         yield odds > threshold
+
+
+def frame_colors(image: Array) -> Callable[[Array], float]:
+    """A function that gives the share of a Lab image whose colors are common along the frame."""
+    is_common = _density(_color_bins(to_lab(image))[_frame_band(image.shape)], 1.0) > 5e-5
+    return lambda lab: float(is_common[_color_bins(lab)].mean())
 
 
 def color_histogram(pixels: Array) -> Array:

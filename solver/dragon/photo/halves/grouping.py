@@ -1,5 +1,7 @@
 """Which edges show the same half-picture: Ward's clustering, cut where the groups stand apart."""
 
+from itertools import combinations
+
 import numpy as np
 from scipy.cluster.hierarchy import cut_tree, linkage
 from scipy.spatial.distance import squareform
@@ -22,6 +24,8 @@ def groupings(measures: Array) -> list[Array]:
     tree = _tree(distance)
     counts = _likely_counts(tree)
     found = [_cut(tree, count) for count in counts]
+    if _USUAL_GROUPS in counts:
+        found += _merges(distance, _cut(tree, _USUAL_GROUPS + 1))
     for left_out in range(len(measures)):
         found.append(_cut(_tree(np.delete(measures, left_out, axis=0).mean(0)), counts[0]))
     distinct = {groups.tobytes(): groups for groups in (_polished(distance, g) for g in found)}
@@ -84,6 +88,13 @@ def _tree(distance: Array) -> Array:
 
 def _cut(tree: Array, count: int) -> Array:
     return renumbered(cut_tree(tree, [count]).ravel())
+
+
+def _merges(distance: Array, groups: Array) -> list[Array]:
+    """The three cheapest ways to have one group fewer. A picture beside it may split a group."""
+    pairs = combinations(range(groups.max() + 1), 2)
+    merged = [renumbered(np.where(groups == b, a, groups)) for a, b in pairs]
+    return sorted(merged, key=lambda option: scatter(distance, option))[:3]
 
 
 def _likely_counts(tree: Array) -> list[int]:

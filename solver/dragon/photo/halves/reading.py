@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import repeat
 from string import ascii_uppercase
 
 import numpy as np
@@ -37,7 +38,12 @@ class _Reading:
     groups: Array
     pairing: Pairing
     price: float
-    """How much less likely it looks than the first reading."""
+    """How unlikely it looks, by its groups' scatter and its pairs' misfit."""
+
+    @property
+    def alone(self) -> int:
+        """How many edges are in groups that meet themselves."""
+        return sum(int((self.groups == a).sum()) for a, b in self.pairing if a == b)
 
 
 def read_halves(
@@ -56,6 +62,14 @@ def read_halves(
     number = {label: group for group, label in old.items()}
     fixed = tuple((number[a], number[b]) for a, b in pairs if a in number and b in number)
     readings = sorted(_readings(options, distance, misfit, fixed, known), key=lambda r: r.price)
+
+    # A group that meets itself makes a layout much easier to find, so no second guess adds one.
+    likeliest = readings[0]
+    readings = [
+        reading
+        for reading in readings
+        if reading.price <= likeliest.price + _NEARLY_AS_GOOD and reading.alone <= likeliest.alone
+    ]
 
     def puzzle_for(reading: _Reading) -> Puzzle:
         names = _names(reading.pairing, old)
@@ -85,7 +99,11 @@ def read_halves(
     if found is None:
         reason = "the squares as read have no layout" if finished[0] else "no layout was found"
         reason += "; check the doubts and correct a label, or how the half-pictures pair"
-    elif suspicions or any(reading is not chosen for _, reading, _, _ in solved):
+    elif (
+        suspicions
+        or chosen.groups is not options[0]
+        or any(reading is not chosen for _, reading, _, _ in solved)
+    ):
         reason = "some half-pictures were hard to tell apart or to pair"
     elif chosen is not readings[0]:
         reason = "the likeliest reading of the half-pictures has no layout, and this is the next"
@@ -107,26 +125,23 @@ def _extended(known: dict[int, str], distance: Array) -> Array:
 def _readings(
     options: list[Array], distance: Array, misfit: Array, fixed: Pairing, known: dict[int, str]
 ) -> Iterator[_Reading]:
+    """Every grouping with its likeliest pairings, priced on the scale of four pairs."""
     first = options[0]
     for groups in options:
-        if groups.max() == first.max():
-            extra = max(0.0, grouping.scatter(distance, groups) - grouping.scatter(distance, first))
-        else:
-            extra = 0.15
-        extra += 0.02 * (groups is not first)
+        tightest = min(grouping.scatter(distance, o) for o in options if o.max() == groups.max())
+        extra = grouping.scatter(distance, groups) - tightest
+        extra += 0.02 * (groups is not first) + 0.15 * (groups.max() != first.max())
         costs = group_misfits(misfit, groups)
         pairings = best_pairings(costs, fixed, _NEARLY_AS_GOOD, _MOST_READINGS)
-        for pairing in pairings:
-            price = extra + pairing_cost(costs, pairing) - pairing_cost(costs, pairings[0])
-            if price <= _NEARLY_AS_GOOD:
-                yield _Reading(groups, pairing, price)
+        prices = [extra + pairing_cost(costs, pairing) * 8 / len(costs) for pairing in pairings]
+        yield from map(_Reading, repeat(groups), pairings, prices)
         if groups is first:
             rivals, margin = grouping.margins(distance, groups)
             for edge in np.flatnonzero(margin < _CLEAR_LABEL / 2).tolist():
                 moved = np.where(np.arange(len(groups)) == edge, rivals, groups)
                 is_new = not any((grouping.renumbered(moved) == other).all() for other in options)
                 if edge not in known and is_new:
-                    yield _Reading(moved, pairings[0], 0.1 + max(float(margin[edge]), 0))
+                    yield _Reading(moved, pairings[0], prices[0] + 0.1 + max(margin[edge], 0))
 
 
 def _names(pairing: Pairing, old: dict[int, str]) -> dict[int, str]:
