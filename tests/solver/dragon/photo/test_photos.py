@@ -5,6 +5,7 @@ import struct
 import subprocess
 import sys
 import zlib
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -44,6 +45,14 @@ def test_a_photo_is_turned_as_the_camera_recorded(kind, orientation, size, corne
     photo = Photo(saved(image, kind, exif=exif))
     assert photo.size == size == shown(photo).shape[1::-1]
     assert shown(photo)[corner].min() > 200
+
+
+def test_a_heic_file_is_turned_once():
+    """The file is the image of the test above with orientation 6, and a made-up location."""
+    photo = load_photo(Path(__file__).with_name("on-its-side.heic"))
+    assert photo.size == (64, 96) == shown(photo).shape[1::-1]
+    assert shown(photo)[0, -1].min() > 200
+    assert b"Exif" not in photo.preview()
 
 
 def test_location_data_is_not_kept():
