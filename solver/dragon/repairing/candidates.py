@@ -25,7 +25,7 @@ class RepairCandidates:
 
     def __init__(self, puzzle: Puzzle, budget: Budget, least: int) -> None:
         self.puzzle = puzzle
-        self.kinds = free_kinds(puzzle)
+        self._kind_of = {tile.name: kind for kind in free_kinds(puzzle) for tile in kind.tiles}
         self.editor = Editor(puzzle, budget)
         self.least = least
         """No repair has fewer edits."""
@@ -119,12 +119,14 @@ class RepairCandidates:
         return halves and bool(check_layout(edited(self.puzzle, changes), layout))
 
     def _swaps(self, name: str) -> Iterator[Swap]:
-        for kind in self.kinds:
-            offsets = dict(zip((tile.name for tile in kind.tiles), kind.offsets, strict=True))
-            period = 90 * len(kind.rotations) if self.puzzle.rotate else 360
-            for twin, offset in offsets.items() if name in offsets else ():
-                for symmetry in range(0, 360, period):
-                    turn = (offset + symmetry - offsets[name]) % 360
+        if (kind := self._kind_of.get(name)) is None:
+            return
+        offsets = dict(zip((tile.name for tile in kind.tiles), kind.offsets, strict=True))
+        period = 90 * len(kind.rotations) if self.puzzle.rotate else 360
+        for twin, offset in offsets.items():
+            for symmetry in range(0, 360, period):
+                turn = (offset + symmetry - offsets[name]) % 360
+                if twin != name or turn:
                     yield {twin: (name, -turn % 360), name: (twin, turn)}
 
     def _moved(self, change: Change, swap: Swap) -> Change:

@@ -24,7 +24,8 @@ if TYPE_CHECKING:
 __all__ = ["Change", "Repair", "repair"]
 
 _SHARE_FOR_REPLAYS = 0.1
-_LEAST_SECONDS_FOR_REPLAYS, _MOST_SECONDS_FOR_REPLAYS = 0.15, 1.5
+_SECONDS_AFTER_A_STOP = 0.3
+_LEAST_SECONDS_FOR_REPLAYS, _MOST_SECONDS_FOR_REPLAYS = 0.05, 1.5
 
 
 def repair(
@@ -112,7 +113,7 @@ class RepairProblem(Problem[Repair]):
     def _likeliest_first(self, candidates: RepairCandidates, budget: Budget) -> Repair:
         """Every repair is replayed by the referee. Any that there is no time for are left out."""
         candidates.add_look_alikes()
-        seconds = 0 if budget.stopped else budget.seconds_left
+        seconds = _SECONDS_AFTER_A_STOP if budget.stopped else budget.seconds_left
         deadline = budget.seconds + max(seconds, _LEAST_SECONDS_FOR_REPLAYS)
         uses = Counter(label for tile in self.puzzle.tiles for label in tile.edges)
         position = {tile.name: index for index, tile in enumerate(self.puzzle.tiles)}

@@ -241,7 +241,8 @@ def test_progress_carries_the_best_repair(monkeypatch):
 
 def test_repairs_that_there_is_no_time_to_replay_are_left_out(monkeypatch):
     typed = read_puzzle(EXAMPLES / "animals-typo.tiles").puzzle
-    monkeypatch.setattr(getmodule(repair), "_LEAST_SECONDS_FOR_REPLAYS", 0)
+    for grace in ("_LEAST_SECONDS_FOR_REPLAYS", "_SECONDS_AFTER_A_STOP"):
+        monkeypatch.setattr(getmodule(repair), grace, -1)
     stop, add = Event(), RepairCandidates.add_look_alikes
     monkeypatch.setattr(RepairCandidates, "add_look_alikes", lambda own: (add(own), stop.set()))
     answer = repair(typed, Settings(workers=1, stop=stop)).answer
