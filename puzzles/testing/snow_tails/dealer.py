@@ -26,6 +26,8 @@ _NAMES = ("North", "East", "South", "West", "Center")
 _RECKLESS, _RAMMER, _DAWDLER = 1, 2, 3
 _LONGEST_REHEARSAL = 40
 _DAWDLING_ROUNDS = 12
+_PACK_CHANCE = 0.25
+_PACK_SPEED = 6
 _TEMPTING = (
     "collision-and-discard",
     "collision-past-the-line",
@@ -59,10 +61,14 @@ class RaceDealer(CaseDealer[Move]):
         players = scope.players or min(len(free), rng.choice((1, 1, 2, 2, 3, 3, 4, 5)))
         if players > len(free):
             raise InputError(f"the course has slots for {len(free)} players, not {players}")
+        # On the long built-in courses, only sleds that keep together meet at the finish.
+        is_a_pack = CUSTOM in scope.left_out and not scope.players and rng.random() < _PACK_CHANCE
+        players = len(free) if is_a_pack else players
         slots = tuple(rng.sample(free, players))
         place = rng.choice(PLACES) if players == 1 else 1
         options = scope.settled({"place": place, "keep_dog_cards": rng.random() < 0.35}, Options)
         decks = [shuffled_deck(rng) for _ in slots]
+        decks = decks[:1] * players if is_a_pack else decks
         gives_reshuffle = len(slots) <= 3 and rng.random() < 0.25
         if gives_reshuffle:
             decks[0] = (*without(decks[0], [_DAWDLER]), _DAWDLER)
@@ -158,6 +164,8 @@ def _appeal(turn: Turn, rng: Random) -> float:
     appeal = rng.uniform(0, 6)
     if any(OF_A_TURN[name](turn) for name in _TEMPTING):
         appeal += rng.choice((0, 20))
+    if len(turn.race.sleds) > 1 and len({sled.first_deck for sled in turn.race.sleds}) == 1:
+        return appeal / 3 + _appeal_in_a_pack(turn)
     if temper == _RECKLESS:
         return appeal + run.speed / 2 + 2 * len(run.felled) + run.new_dents
     appeal -= 100 if run.wrecked or to_go is None else 5 * run.new_dents
@@ -166,6 +174,24 @@ def _appeal(turn: Turn, rng: Random) -> float:
     if temper == _DAWDLER and not turn.sled.reshuffles and turn.race.round < _DAWDLING_ROUNDS:
         return appeal + 4 * len(turn.move.cards) - run.speed
     return appeal - (to_go or 0)
+
+
+def _appeal_in_a_pack(turn: Turn) -> float:
+    """Sleds with the same deck spare their dents, and all aim at the same row in each round."""
+    course, run = turn.race.course, turn.run
+    to_go = course.steps_to_go[run.end]
+    if run.wrecked or to_go is None:
+        return -1000
+    whole = course.steps_to_go[course.slot_space(open_slots(course)[0]) or 0] or 0
+    aim = max(0, whole - _PACK_SPEED * turn.race.round)
+    rams = turn.is_home and run.stop is Stop.SLED
+    return (
+        10 * rams
+        - 20 * run.new_dents
+        - abs(to_go - aim)
+        - course.past_line(run.end)
+        - run.speed / 2
+    )
 
 
 def _variations(view: SledView, move: Move, rng: Random) -> Iterator[Move]:

@@ -89,3 +89,20 @@ def test_the_record_can_be_piped():
     done = subprocess.run([*PROGRAM, *words], capture_output=True, text=True)
     assert done.stderr.startswith("Disagreement: ")
     assert run_json("game", "check", "-", stdin=done.stdout)[1]["status"] == "illegal"
+
+
+def test_a_saved_failure_is_replayed_and_reported_for_ci(tmp_path):
+    saved, report = tmp_path / "wrong.json", tmp_path / "report.xml"
+    lenient = answering("{'legal': True, 'tries': [True] * len(tries)}")
+    assert run("game", "conform", "snapshots", "-o", saved, "--", *lenient).exit_code == 1
+    words = "game", "conform", "snapshots", "--replay", saved, "--junit", report, "--"
+    assert (run(*words, *lenient).exit_code, report.read_text().count("<failure")) == (1, 1)
+    assert (run(*words, *ADAPTER).exit_code, report.read_text().count("<failure")) == (0, 0)
+
+
+def test_cases_that_leave_something_out_replay_from_their_file(tmp_path):
+    cases = run("game", "cases", "snap", "--count", 9, "--without", "draw-one,knobs")
+    assert "draw_one" not in cases.output
+    (tmp_path / "cases").write_text(cases.stdout)
+    replayed = run("game", "conform", "snap", "--replay", tmp_path / "cases", "--", *ADAPTER)
+    assert (replayed.exit_code, "It answered 9 cases" in replayed.stdout) == (0, True)
