@@ -45,7 +45,7 @@ def obstacle(sighting: Sighting) -> str:
     cause = f"{found(pieces)}, which cannot fill {shape}"
     if twins := _twins(pieces):
         return f"{cause}, and {twins} of them look alike; each tile must be in just one photo"
-    return f"{cause}; {unread(sighting) or 'see that none is missing, and ' + _RETAKE}"
+    return f"{cause}; {unread(sighting) or 'see that none is missing, and retake the photo'}"
 
 
 def unread(sighting: Sighting) -> str:

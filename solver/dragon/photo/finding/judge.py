@@ -18,6 +18,8 @@ from tabletop.solver.dragon.photo.geometry import (
 
 CHANCE = 0.36
 """The score that squares reach by accident, in a busy picture."""
+_OUTLINED = 0.54
+"""The usual score from which a set is taken for tiles on its lines alone."""
 _THUMBNAIL = 32
 
 
@@ -52,18 +54,20 @@ class Judge:
         if not squares:
             return 0.0
         lines = sum(max(s.score - CHANCE + 0.08, 0.04) ** 1.5 * s.size for s in squares)
-        is_outlined = np.median([square.score for square in squares]) >= CHANCE
-        if len(squares) < 4:
-            return float(0.1 * lines * is_outlined)
+        score = float(np.median([square.score for square in squares]))
         thumbnails = self.thumbnails(squares)
         contrast = float(np.median(lengths(thumbnails[:, 3:-3, 3:-3].std(axis=(1, 2)))))
         count = len(squares)
+        if count < 4:
+            # A scan of a single tile has nothing but the frame for its sides.
+            fills = squares[0].size * self._factor > 0.9 * max(self._image.shape[:2])
+            return 0.1 * float(lines) if contrast > 5 and (score > 0.65 or fills) else 0.0
         is_square = round(count**0.5) ** 2 == count
         tidy = 1.0 if is_square else 0.9 if count in (5, 6, 12, 20) else 0.8
         lines *= 1 - 0.7 * float(np.mean([self._like_table(s) > 0.88 for s in squares]))
         repetition = _repetition(thumbnails)
         # The cuts of a finished puzzle may hardly show, but its half-pictures still repeat.
-        if not is_outlined and repetition < 0.7:
+        if score < _OUTLINED and repetition < 0.7 - 1.2 * max(score - CHANCE, 0):
             return 0.0
         return lines * tidy * min(1, contrast / 10) * (0.25 + repetition)
 

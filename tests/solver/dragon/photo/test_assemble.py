@@ -89,6 +89,13 @@ def test_a_bad_photo_gets_advice_and_can_be_marked(count, moved, advice):
     assert result.answer.marked().startswith(b"\x89PNG")
 
 
+def test_a_busy_picture_with_no_tiles_has_none_found():
+    specks = np.random.default_rng(0).integers(0, 255, (20, 25, 3), np.uint8)
+    file = io.BytesIO()
+    Image.fromarray(specks).resize((200, 160), Image.BILINEAR).save(file, "PNG")
+    assert assemble([file.getvalue()], PATIENT).answer.problem.startswith("no tiles were found")
+
+
 @pytest.mark.parametrize("name", ["dragons", "squares"])
 def test_the_same_tiles_twice_are_noticed(name, request):
     sighting = request.getfixturevalue(name)[0].answer._sighting
