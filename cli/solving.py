@@ -160,10 +160,6 @@ def deliver(
     return EXIT_CODES["error"] if failures else exit_code(result, settings)
 
 
-def result_fields(result: Result[Any]) -> dict[str, Any]:
-    return result.to_json()
-
-
 def save_all(files: Files) -> list[str]:
     """Write each file that has a path, and say why any could not be written."""
     failures = []

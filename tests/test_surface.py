@@ -1,5 +1,6 @@
 """surface.txt is current, and all that it lists is documented and light to import."""
 
+import ast
 import inspect
 import subprocess
 import sys
@@ -45,3 +46,16 @@ def test_help_and_the_packages_load_no_heavy_library():
         "print(sorted(heavy & set(sys.modules)))"
     )
     assert subprocess.check_output([sys.executable, "-c", program], cwd=ROOT, text=True) == "[]\n"
+
+
+def test_the_front_ends_use_public_names_only():
+    public = {name for name, _ in surface.public_objects()}
+    used = set()
+    for path in (ROOT / "cli").rglob("*.py"):
+        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+            if isinstance(node, ast.ImportFrom | ast.Import):
+                within = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
+                used |= {within + alias.name for alias in node.names}
+    ours = {name for name in used if name.startswith(("tabletop.puzzles", "tabletop.solver"))}
+    assert len(ours) > 50
+    assert sorted(ours - public - set(surface.PUBLIC_MODULES)) == []

@@ -50,8 +50,12 @@ class BotError(InputError):
 
 
 def is_bot_path(name: str) -> bool:
-    """Whether a name has the form `module:function` or `file.py:function`."""
-    return bool(_PATH.fullmatch(name))
+    """Whether a name has the form `module:function` or `file.py:function`.
+
+    A module begins with a small letter, so that "Team:Red" is still a person's name.
+    """
+    found = _PATH.fullmatch(name)
+    return found is not None and (found["module"].endswith(".py") or not name[0].isupper())
 
 
 def load_bot(name: str) -> Bot:

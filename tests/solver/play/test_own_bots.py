@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from tabletop.puzzles import GAME_NAMES, InputError, check_record, read_record
-from tabletop.solver import BotError, load_bot, simulate
+from tabletop.solver import BotError, is_bot_path, load_bot, simulate
 from tests.support import EXAMPLES, run, run_json
 
 BOTS = """
@@ -93,3 +93,10 @@ def test_the_example_bot_plays_legal_games():
         "snap", [f"{EXAMPLES}/monte_carlo_bot.py:choose", "greedy"], games=1, max_moves=2
     )
     assert result.answer.mean_moves == 2
+
+
+@pytest.mark.parametrize(
+    ("name", "is_bot"), [("bots.mine:choose", True), ("Mine.py:choose", True), ("Team:Red", False)]
+)
+def test_a_persons_name_with_a_colon_is_no_bot(name, is_bot):
+    assert is_bot_path(name) == is_bot
