@@ -119,6 +119,8 @@ def _say_result(result: Result["Assembly"], assembly: "Assembly", *, has_picture
         say(f"- and {len(doubts) - _MOST_DOUBTS_SHOWN} more, which --json lists")
     if layout and not has_pictures:
         say("To follow it, add --picture answer.png --marked order.png.")
+    if not layout:
+        say("There is no layout or picture to save.")
     if assembly.puzzle and not layout:
         say(
             "--marked FILE shows each label on the photo. Correct them in `tabletop ui`, or save",

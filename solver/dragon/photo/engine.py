@@ -15,7 +15,6 @@ from tabletop.solver.dragon.photo.sighting import MAX_TILES, Sighting, find_piec
 from tabletop.solver.dragon.photo.verdict import OutOfTimeError, Suspicion, Verdict
 from tabletop.solver.runtime.budget import Budget
 
-_MOST_HALVES_TILES = 64
 _REPEATING = 0.3
 """The share of edges with a twin from which squares may be head-and-tail."""
 
@@ -73,7 +72,7 @@ def _read(
     sides = 2 * pieces[0].cells + 2
     known = {pieces.index(piece) * sides + c: name for (piece, c), name in sighting.labels.items()}
     is_plain = sum(piece.is_curved for piece in pieces) < len(pieces) / 2
-    may_repeat = sides == 4 and len(pieces) <= _MOST_HALVES_TILES
+    may_repeat = sides == 4 and len(pieces) <= problems.MAX_HALVES_TILES
     if sighting.kind == "picture" or not (may_repeat and (is_plain or sighting.kind)):
         return "picture", read_picture(pieces, sizes, known, budget, checkpoint)
     budget.report("comparing the half-pictures")

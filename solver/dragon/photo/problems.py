@@ -13,6 +13,7 @@ from tabletop.solver.dragon.photo.sighting import MAX_TILES, Sighting
 from tabletop.solver.dragon.photo.verdict import Size
 
 BOXED_DOMINOES = 36
+MAX_HALVES_TILES = 64
 _LONGEST_SHAPE = 3
 _RETAKE = "lay all the tiles face up and apart on a plain table, and photograph them from above"
 
@@ -35,6 +36,8 @@ def obstacle(sighting: Sighting) -> str:
         return f"{len(pieces)} tiles were found, and the limit is {MAX_TILES}"
     if len({piece.cells for piece in pieces}) > 1:
         return "both dominoes and squares were found; give photos of one set only"
+    if sighting.kind == "halves" and (pieces[0].cells == 2 or len(pieces) > MAX_HALVES_TILES):
+        return f"only up to {MAX_HALVES_TILES} squares can be read as head-and-tail tiles"
     if _twins(pieces) >= 0.5 * len(pieces):
         return "the same tiles were seen twice; each tile must be in just one photo, once"
     if any(a.photo == b.photo and overlap(a.corners, b.corners) > 0.2 for a, b in _pairs(pieces)):

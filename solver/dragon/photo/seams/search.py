@@ -58,7 +58,7 @@ class Search:
                         least[size] = min(found.cost, least.get(size, np.inf))
                 if self._seen and self.agreement > 1 and self._is_cheap(self.ranked[0]):
                     return
-            sizes = [size for size in least if least[size] < min(least.values()) * 1.05 + 1]
+            sizes = [s for s in least if least[s] < min(least.values()) * 1.05 + 1] or sizes
             if self._seen and self.agreement > 1:
                 return
 
@@ -75,6 +75,8 @@ class Search:
 
     def probe(self) -> None:
         """Lift each tile with its neighbors and lay them again, to meet the best's near rivals."""
+        if not self._seen:
+            return
         best = self.ranked[0]
         for center in best.puts:
             kept = [p for p in best.puts if max(abs(p.x - center.x), abs(p.y - center.y)) > 2]
