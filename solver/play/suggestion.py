@@ -1,11 +1,12 @@
 """One move of a piece of advice."""
 
+from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any, Generic
 
 from tabletop.puzzles.game import MoveT
 
-_FIGURES = ("turns", "wreck_risk", "advantage")
+_FIGURES = ("turns", "wreck_risk", "advantage", "win_chance")
 
 
 @dataclass(frozen=True, repr=False)
@@ -24,6 +25,8 @@ class Suggestion(Generic[MoveT]):
     """The reason for it, in a line."""
     safer: bool = False
     """Whether it is offered because it risks less than the best move, and costs little more."""
+    win_chance: float | None = None
+    """The estimated chance of beating every rival, in a race or on a trip that has rivals."""
 
     @property
     def outlook(self) -> str:
@@ -35,6 +38,8 @@ class Suggestion(Generic[MoveT]):
             figures.append(f"{self.wreck_risk:.1%} risk of a wreck")
         if self.advantage is not None:
             figures.append(f"expected gain on the other players: {self.advantage:+z.2f}")
+        if self.win_chance is not None:
+            figures.append(f"{self.win_chance:.0%} chance to win")
         return ", ".join(figures) or "no estimate"
 
     def to_json(self) -> dict[str, Any]:
@@ -46,3 +51,16 @@ class Suggestion(Generic[MoveT]):
 
     def __repr__(self) -> str:
         return f"<Suggestion {self.move.to_json()}: {self.outlook}>"
+
+
+def safer_choice(
+    costs: Sequence[float], risks: Sequence[float], *, price: float, relief: float
+) -> int | None:
+    """The rank of the safer choice among moves that are ranked best first, if there is one.
+
+    It is the first that risks at least `relief` less than the best, and costs at most `price` more.
+    """
+    for rank in range(1, len(costs)):
+        if risks[rank] <= risks[0] - relief and costs[rank] <= costs[0] + price:
+            return rank
+    return None

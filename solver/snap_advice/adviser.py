@@ -1,13 +1,14 @@
 """Advice and bots for the table games: each move, against the replies that unseen tiles allow."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from random import Random
 from typing import Any, NamedTuple
 
 from tabletop.puzzles.snap.rules.moves import PASS, TableMove
 from tabletop.puzzles.snap.rules.table import Laying
 from tabletop.puzzles.snap.rules.turns import TableView
-from tabletop.solver.play.suggestion import Suggestion
+from tabletop.solver.play.suggestion import Suggestion, safer_choice
 from tabletop.solver.runtime.budget import Budget
 from tabletop.solver.snap_advice.judges import DoubleSnapJudge, Judge, ParadeJudge, SnapJudge
 
@@ -28,16 +29,24 @@ class _Candidate(NamedTuple):
     gain: float
 
 
+class _Weighed(NamedTuple):
+    suggestion: Suggestion[TableMove]
+    threat: float
+
+
 def suggest(view: TableView, budget: Budget) -> list[Suggestion[TableMove]]:
     """The moves that were weighed, best first. Of moves that look alike, only one is."""
     judge = _JUDGES[view.game](view)
-    suggestions = []
-    for suggestion in _weighed(judge, Random(budget.settings.seed), _ADVICE_EFFORT):
-        suggestions.append(suggestion)
+    weighed = []
+    for each in _weighed(judge, Random(budget.settings.seed), _ADVICE_EFFORT):
+        weighed.append(each)
         budget.spend(1)
         if budget.exhausted:
             break
-    return sorted(suggestions, key=_rank)
+    weighed.sort(key=_cost)
+    costs, threats = [_cost(each) for each in weighed], [each.threat for each in weighed]
+    safer = safer_choice(costs, threats, price=judge.safer_price, relief=judge.safer_relief)
+    return [replace(each.suggestion, safer=rank == safer) for rank, each in enumerate(weighed)]
 
 
 def greedy(view: TableView, rng: Random) -> TableMove:
@@ -49,7 +58,7 @@ def greedy(view: TableView, rng: Random) -> TableMove:
 
 def advised(view: TableView, rng: Random) -> TableMove:
     """The best of the most promising moves."""
-    return min(_weighed(_JUDGES[view.game](view), rng, _BOT_EFFORT), key=_rank).move
+    return min(_weighed(_JUDGES[view.game](view), rng, _BOT_EFFORT), key=_cost).suggestion.move
 
 
 def _candidates(judge: Judge[Any]) -> Iterator[_Candidate]:
@@ -59,17 +68,18 @@ def _candidates(judge: Judge[Any]) -> Iterator[_Candidate]:
             yield _Candidate(move, laying, judge.gain(laying, move))
 
 
-def _weighed(judge: Judge[Any], rng: Random, effort: int) -> Iterator[Suggestion[TableMove]]:
+def _weighed(judge: Judge[Any], rng: Random, effort: int) -> Iterator[_Weighed]:
     """Moves with their values: those that gain first, then those that touch most dragons."""
     by_look: dict[object, _Candidate] = {}
     for candidate in _candidates(judge):
         by_look.setdefault(_look(candidate), candidate)
     if not by_look:
-        yield Suggestion(PASS, advantage=0.0)
+        yield _Weighed(Suggestion(PASS, advantage=0.0, why="you have no tile that can be laid"), 0)
     candidates = rng.sample(list(by_look.values()), len(by_look))
     candidates.sort(key=lambda each: (-each.gain, -each.laying.colored_snaps))
     for move, laying, gain in candidates[: 1 + effort // (len(judge.view.unseen) + 10)]:
-        yield Suggestion(move, advantage=gain + judge.prospects(laying, move))
+        value, threat, reasons = judge.prospects(laying, move)
+        yield _Weighed(Suggestion(move, advantage=gain + value, why="; ".join(reasons)), threat)
 
 
 def _look(candidate: _Candidate) -> object:
@@ -83,5 +93,5 @@ def _look(candidate: _Candidate) -> object:
     return labels, segments, tile.tiger, candidate.move.give_to
 
 
-def _rank(suggestion: Suggestion[TableMove]) -> float:
-    return -(suggestion.advantage or 0)
+def _cost(weighed: _Weighed) -> float:
+    return -(weighed.suggestion.advantage or 0)

@@ -22,10 +22,11 @@ from tabletop.puzzles.snow_tails.rules.moves import (
     kept_cards,
 )
 from tabletop.puzzles.snow_tails.rules.view import SledView
-from tabletop.solver.play.suggestion import Suggestion
+from tabletop.solver.play.suggestion import Suggestion, safer_choice
 from tabletop.solver.runtime.budget import Budget
 from tabletop.solver.runtime.clock import start_up
 from tabletop.solver.settings import Settings
+from tabletop.solver.sled.advice.reasons import reason_for
 
 if TYPE_CHECKING:
     from tabletop.solver.sled.advice.outlook import Outlook
@@ -65,12 +66,23 @@ def _suggestions(
     with _outlooks_in_use:
         outlook = outlook_for(view.course, view.space, place, felled)
         if not outlook.cover(view.space, budget):
-            return [Suggestion(move) for move, _ in options]
-        weighed = [(*_weigh(view, move, run, outlook), move) for move, run in options]
+            return [Suggestion(move, why=reason_for(view, move, run)) for move, run in options]
+        weighed = [(*_weigh(view, move, run, outlook), move, run) for move, run in options]
     weighed.sort(key=lambda entry: round(entry[0], 6))
+    costs = [cost for cost, *_ in weighed]
+    risks = [
+        run.new_dents * (run.end < view.course.line) + 200 * risk for _, risk, _, run in weighed
+    ]
+    safer = safer_choice(costs, risks, price=0.3, relief=0.9)
     return [
-        Suggestion(move, turns=cost - risk * outlook.wreck_penalty, wreck_risk=min(1.0, risk))
-        for cost, risk, move in weighed
+        Suggestion(
+            move,
+            turns=cost - risk * outlook.wreck_penalty,
+            wreck_risk=min(1.0, risk),
+            why=reason_for(view, move, run),
+            safer=rank == safer,
+        )
+        for rank, (cost, risk, move, run) in enumerate(weighed)
     ]
 
 

@@ -1,4 +1,4 @@
-"""Playing out a solo game by rule of thumb, without looking at the cards still to come."""
+"""Rollouts of one player's hand under a greedy policy that never sees the cards still to come."""
 
 from typing import NamedTuple
 
@@ -9,9 +9,10 @@ from tabletop.solver.runtime.jit import lean_helper, lean_kernel, lowest_bit
 from tabletop.solver.trip.tables import INDEX
 
 WINDOW = 10
-"""The most cards of a hand that the rule of thumb considers at once."""
+"""The most cards of a hand that the rollout policy considers at once."""
 TURNS_FOR_A_MISSED_ATTRACTION = 5
 """What a playout that gets stuck is charged for each attraction that it lacks."""
+NEVER = 1 << 30
 
 _SPACES = len(INDEX)
 _HAWAII = INDEX["HI"]
@@ -19,7 +20,7 @@ _FAR = 90.0
 
 
 class PolicyWeights(NamedTuple):
-    """The weights of the rule of thumb, in turns; tuned on the starter deck."""
+    """The weights of the rollout policy, in turns; tuned on the starter deck."""
 
     visit: float = 3.2
     draw: float = 0.25
@@ -45,61 +46,127 @@ class Kinds(NamedTuple):
     """For each ticket, the drives from each space to one where it can be used."""
     strength: Floats
     """For each ticket, the drives that it saves on average."""
+    flies: Flags
+    """For each ticket, whether it is a plane."""
+
+
+class Threats(NamedTuple):
+    """The weather and airport cards that the player has not seen."""
+
+    cancels: Words
+    """For each card, the states in which it cancels an attraction; 0 for an airport card."""
+    arrivals: Words
+    """For each pile and card, the first turn on which a rival holds it."""
+    left: Words
+    """Scratch: a row of `arrivals`, in which a card that has been played never arrives."""
+
+
+class Tallies(NamedTuple):
+    """Counts of rollouts, for each first move."""
+
+    turns: Words
+    """By the turns taken. The last column also counts the longer ones."""
+    total_turns: Words
+    stuck: Words
+    stops: Words
+    """By the first two kinds of card in hand that later moves play; `WINDOW` for none."""
 
 
 @lean_kernel
 def play_out(
     kinds: Kinds,
-    habits: PolicyWeights,
+    weights: PolicyWeights,
+    threats: Threats,
     piles: Words,
     firsts: Words,
+    origin: int,
     hand_size: int,
     need: int,
     hand: Words,
     costs: Floats,
-    totals: Floats,
+    own_kinds: int,
+    tallies: Tallies,
 ) -> None:
-    """Add to each first move's total the turns that it takes with each pile.
+    """Play each first move with each pile, and count the results in `tallies`.
 
-    A pile is the hand and then the draws. A first move is its end, and the places in the pile of
-    its ticket and attraction, or -1. `hand` and `costs` are scratch.
+    A pile is the hand and then the draws. A first move is its destination, and the places in the
+    pile of its ticket and attraction, or -1. `hand` and `costs` are scratch. The kinds of
+    card below `own_kinds` are those in hand now, and only they count as stops.
     """
-    for pile in piles:
+    for number in range(len(piles)):
+        pile = piles[number]
         for first in range(len(firsts)):
-            space, ticket, visit = firsts[first, 0], firsts[first, 1], firsts[first, 2]
-            turns, left, held, top = 1, need - (visit >= 0), 0, 0
+            for card in range(len(threats.left)):
+                threats.left[card] = threats.arrivals[number, card]
+            goal, rode, played = firsts[first, 0], firsts[first, 1], firsts[first, 2]
+            ticket = kinds.ticket[pile[rode]] if rode >= 0 else 0
+            space, played, stands = _resolve(kinds, threats, 1, origin, goal, ticket, played)
+            turns, left, held, top = 1, need - stands, 0, 0
+            next_stop = later_stop = WINDOW
             while left:
                 while held < hand_size and top < len(pile):
-                    if top != ticket and top != visit:
+                    if top != rode and top != played:
                         hand[held] = pile[top]
                         held += 1
                     top += 1
-                _price_hand(kinds, habits, hand, held, left, costs)
+                _price_hand(kinds, weights, hand, held, left, costs)
                 draws = top < len(pile)
-                space, rides, plays = _choose(kinds, habits, hand, held, left, draws, space, costs)
-                if space < 0:
+                goal, rides, plays = _choose(kinds, weights, hand, held, left, draws, space, costs)
+                if goal < 0:
                     turns += TURNS_FOR_A_MISSED_ATTRACTION * left
+                    tallies.stuck[first] += 1
                     break
+                turns += 1
+                ticket = kinds.ticket[hand[rides]] if rides >= 0 else 0
+                space, plays, stands = _resolve(kinds, threats, turns, space, goal, ticket, plays)
+                if plays >= 0 and hand[plays] < own_kinds:
+                    if next_stop == WINDOW:
+                        next_stop = hand[plays]
+                    elif later_stop == WINDOW:
+                        later_stop = hand[plays]
                 for slot in (max(rides, plays), min(rides, plays)):
                     if slot >= 0:
                         held -= 1
                         hand[slot] = hand[held]
-                turns += 1
-                left -= plays >= 0
-            totals[first] += turns
+                left -= stands
+            tallies.turns[first, min(turns, tallies.turns.shape[1] - 1)] += 1
+            tallies.total_turns[first] += turns
+            tallies.stops[first, next_stop, later_stop] += 1
 
 
 @lean_helper
-def _fare(kinds: Kinds, habits: PolicyWeights, ticket: int, left: int) -> float:
+def _resolve(
+    kinds: Kinds, threats: Threats, turn: int, origin: int, goal: int, ticket: int, plays: int
+) -> tuple[int, int, int]:
+    """Where a move ends, `plays` or -1 if the attraction stays in hand, and 1 if it stands."""
+    if kinds.flies[ticket]:
+        for card in range(len(threats.left)):
+            if threats.left[card] <= turn and threats.cancels[card] == 0:
+                threats.left[card] = NEVER
+                return origin, -1, 0
+    end = origin if kinds.round_trip[ticket] else goal
+    if plays < 0:
+        return end, -1, 0
+    for card in range(len(threats.left)):
+        if threats.left[card] <= turn and threats.cancels[card] >> goal & 1:
+            threats.left[card] = NEVER
+            return end, plays, 0
+    return end, plays, 1
+
+
+@lean_helper
+def _fare(kinds: Kinds, weights: PolicyWeights, ticket: int, left: int) -> float:
     """What spending a ticket now costs later."""
-    return float(habits.thrift * kinds.strength[ticket] * min(left - 1, 3) / 3)
+    return float(weights.thrift * kinds.strength[ticket] * min(left - 1, 3) / 3)
 
 
 @lean_helper
 def _price_hand(
-    kinds: Kinds, habits: PolicyWeights, hand: Words, held: int, left: int, costs: Floats
+    kinds: Kinds, weights: PolicyWeights, hand: Words, held: int, left: int, costs: Floats
 ) -> None:
-    """For each attraction and space: the cheapest way there, its ticket's slot, and the next."""
+    """Fill `costs`: from each space, each attraction's cheapest way, that way's ticket, and the
+    cheapest way without that ticket.
+    """
     for slot in range(held):
         states = kinds.states[hand[slot]]
         if states == 0:
@@ -111,7 +178,7 @@ def _price_hand(
             ticket = kinds.ticket[hand[other]] if other >= 0 else 0
             if other >= 0 and ticket == 0:
                 continue
-            fare, goals = _fare(kinds, habits, ticket, left), states
+            fare, goals = _fare(kinds, weights, ticket, left), states
             if ticket and left > 1 and not kinds.round_trip[ticket]:
                 goals &= ~(1 << _HAWAII)
             while goals:
@@ -128,7 +195,7 @@ def _price_hand(
 @lean_helper
 def _choose(
     kinds: Kinds,
-    habits: PolicyWeights,
+    weights: PolicyWeights,
     hand: Words,
     held: int,
     left: int,
@@ -136,30 +203,31 @@ def _choose(
     here: int,
     costs: Floats,
 ) -> tuple[int, int, int]:
-    """The end of the best-looking move, and its ticket's and attraction's slots; -1 for none."""
+    """The destination of the best-looking move and its two cards' slots, with -1 for none."""
     best, choice = np.inf, (-1, -1, -1)
     urge = _next_play(kinds, hand, held, here, costs)
     for rides in range(-1, held):
         ticket = kinds.ticket[hand[rides]] if rides >= 0 else 0
         if rides >= 0 and ticket == 0:
             continue
-        fare = _fare(kinds, habits, ticket, left) - habits.draw * (draws and left > 1)
+        fare = _fare(kinds, weights, ticket, left) - weights.draw * (draws and left > 1)
         reached = kinds.forth[ticket, here] | (0 if ticket else 1 << here)
         for plays in range(-1, held):
             spots = reached & kinds.states[hand[plays]] if plays >= 0 else reached
             while spots:
-                end = here if kinds.round_trip[ticket] else lowest_bit(spots)
+                goal = lowest_bit(spots)
+                end = here if kinds.round_trip[ticket] else goal
                 spots = 0 if kinds.round_trip[ticket] else spots & (spots - 1)
                 # A drive that plays nothing must make progress, or the game could go in circles.
                 if rides < 0 and plays < 0 and _next_play(kinds, hand, held, end, costs) >= urge:
                     continue
                 to_play = left - (plays >= 0)
                 value = _outlook(
-                    kinds, habits, hand, held, to_play, draws, end, rides, plays, costs
+                    kinds, weights, hand, held, to_play, draws, end, rides, plays, costs
                 )
-                value += (fare if ticket else 0.0) - habits.visit * (plays >= 0)
+                value += (fare if ticket else 0.0) - weights.visit * (plays >= 0)
                 if value < best:
-                    best, choice = value, (end, rides, plays)
+                    best, choice = value, (goal, rides, plays)
     return choice
 
 
@@ -178,7 +246,7 @@ def _next_play(kinds: Kinds, hand: Words, held: int, space: int, costs: Floats) 
 @lean_helper
 def _outlook(
     kinds: Kinds,
-    habits: PolicyWeights,
+    weights: PolicyWeights,
     hand: Words,
     held: int,
     left: int,
@@ -192,9 +260,9 @@ def _outlook(
     if left == 0:
         return -_FAR
     fresh = (rides >= 0) + (plays >= 0) if draws else 0
-    first = habits.new_card if fresh > 0 else _FAR
-    second = habits.new_card if fresh > 1 else habits.no_card
-    third, stranded = habits.no_card, end == _HAWAII
+    first = weights.new_card if fresh > 0 else _FAR
+    second = weights.new_card if fresh > 1 else weights.no_card
+    third, stranded = weights.no_card, end == _HAWAII
     for slot in range(held):
         ticket = kinds.ticket[hand[slot]]
         if slot != rides and kinds.forth[ticket, _HAWAII] and not kinds.round_trip[ticket]:
@@ -205,5 +273,5 @@ def _outlook(
             third = min(third, max(second, cost))
             second = min(second, max(first, cost))
             first = min(first, cost)
-    later = habits.second * second * (left > 1) + habits.third * third * (left > 2)
+    later = weights.second * second * (left > 1) + weights.third * third * (left > 2)
     return float(first + later + 2 * _FAR * stranded)

@@ -1,0 +1,41 @@
+"""Why a move in a race is suggested, in a line."""
+
+from tabletop.puzzles.snow_tails.components.course import Course
+from tabletop.puzzles.snow_tails.rules.driving import Run, Stop
+from tabletop.puzzles.snow_tails.rules.moves import Move
+from tabletop.puzzles.snow_tails.rules.view import SledView
+from tabletop.puzzles.words import counted
+
+
+def reason_for(view: SledView, move: Move, run: Run) -> str:
+    """Such as "the next bend (left, limit 4) is 3 steps on, and the sled is set to speed 4"."""
+    if run.wrecked:
+        return "this wrecks the sled"
+    if past := view.course.past_line(run.end):
+        return f"crosses the line by {past}, and the furthest past it leads those of its round"
+    parts = [
+        f"{_ahead(view.course, run.end)}, and the sled is set to speed {view.mat.after(move).speed}"
+    ]
+    if run.stop is Stop.SLED:
+        parts.append("the collision costs you the draw")
+    if run.new_dents:
+        parts.append(f"with {counted(run.dents, 'dent')} you hold fewer cards")
+    return "; ".join(parts)
+
+
+def _ahead(course: Course, space: int) -> str:
+    """The next bend with its limit, or else the finish, and the fewest steps into it."""
+    sections, here = course.sections, course.spaces[space].section
+    later = range(here + 1, len(sections))
+    target = next((n for n in later if sections[n].piece.limit is not None), len(sections) - 1)
+    reached, steps = {space}, 0
+    while reached and all(course.spaces[each].section < target for each in reached):
+        reached = {to for each in reached for to in course.spaces[each].ahead if to is not None}
+        steps += 1
+    if not reached:
+        return "this is a dead end"
+    piece = sections[target].piece
+    name = "the finish"
+    if piece.limit is not None:
+        name = f"the next {f'bend ({piece.bend}, ' if piece.bend else 'line ('}limit {piece.limit})"
+    return f"{name} is {counted(steps, 'step')} on"
