@@ -1,36 +1,31 @@
-"""Finding a first layout, beside the C baseline, on one core.
+"""Finding a first layout, beside the C baseline and the first release.
 
-    python -m benchmarks.dragon_solve [--quick] [--first-seed N] [PART ...]
+    python -m benchmarks.dragon_solve [--quick] [--release PYTHON] [--log FILE] [PART ...]
 
-The parts are `standard`, `fresh`, `tail`, `whole`, `large` and `demo`.
-The first two need gcc.
+The parts are `baseline` (which needs gcc), `dense`, `families`, `whole`, `large` and `proof`.
+With `--log`, each set's times are kept in a file, and a later run goes on where this one ended.
 """
 
 import argparse
+import json
+import math
 import statistics
-import subprocess
 import sys
-import tempfile
 from dataclasses import replace
 from pathlib import Path
 from random import Random
 
 from benchmarks.peers import peers
+from benchmarks.peers.framed_sets import framed_squares, mistyped
 from benchmarks.peers.make_set import FAMILIES, make_set
+from benchmarks.peers.timer import Timer
 from tabletop.puzzles.snap import parse_puzzle
+from tabletop.puzzles.snap.formats.tile_set import puzzle_text
 from tabletop.solver import Settings, Status
 from tabletop.solver.dragon import solve
 from tabletop.solver.dragon.generating.cutting import cut_picture
 
 CAP = 10.0
-EXAMPLE = Path(__file__).parent.parent / "examples" / "dragons.tiles"
-# A child's peak memory starts at its parent's, so a small process does the measuring.
-METER = """
-import resource, subprocess, sys, time
-started = time.perf_counter()
-subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
-print(time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024)
-"""
 
 
 def ours(puzzle, cap=CAP):
@@ -72,63 +67,99 @@ def solved(times, cap=CAP):
     return f"{sum(seconds < cap for seconds in times)} of {len(times)}"
 
 
-def spread(name, puzzles):
-    times = [ours(puzzle) for puzzle in puzzles]
-    figures = statistics.median(times), statistics.mean(times), max(times)
-    print("\n| job | solved | median s | mean s | worst s |\n|---|---|---|---|---|")
-    print(f"| {name} | {solved(times)} | {' | '.join(f'{figure:.2f}' for figure in figures)} |")
+class Versions:
+    """This version, and maybe the release, which take each set in turn."""
+
+    def __init__(self, release, log, cap):
+        pythons = {"now": sys.executable} | ({"release": release} if release else {})
+        self.timers = {name: Timer(python) for name, python in pythons.items()}
+        self._log, self._cap = log, cap
+        lines = log.read_text().splitlines() if log and log.exists() else []
+        self._known = dict(map(json.loads, lines))
+        for timer in self.timers.values():
+            timer(make_set("dense", 1), limit=0.5)
+            timer(generated(1), limit=0.1, whole=True)
+
+    def seconds(self, name, make_text, whole):
+        """Each version's CPU seconds for one set; the cap where it was not solved."""
+        if name not in self._known:
+            text, cap = make_text(), self._cap
+            runs = {v: timer(text, limit=cap, whole=whole) for v, timer in self.timers.items()}
+            times = {v: run["cpu"] if run["status"] == "solved" else cap for v, run in runs.items()}
+            self._known[name] = times
+            if self._log:
+                with self._log.open("a") as file:
+                    print(json.dumps([name, times]), file=file)
+        return self._known[name]
+
+    def spread(self, job, seeds, make_text, whole=False):
+        rows = [self.seconds(f"{job} {s}", lambda s=s: make_text(s), whole) for s in seeds]
+        for version in self.timers:
+            times = sorted(row[version] for row in rows)
+            late = times[math.ceil(0.99 * len(times)) - 1]
+            figures = statistics.median(times), late, times[-1], sum(times)
+            cells = job, version, solved(times, self._cap), *(f"{f:.2f}" for f in figures)
+            print(f"| {' | '.join(cells)} |", flush=True)
 
 
-def whole_process(*options):
-    """Seconds and megabytes of one `dragon solve` of the example, on all cores."""
-    with tempfile.TemporaryDirectory() as folder:
-        words = ["dragon", "solve", EXAMPLE, "--svg", Path(folder, "demo.svg"), *options]
-        command = [sys.executable, "-c", METER, sys.executable, "-m", "tabletop.cli", *words]
-        return tuple(map(float, subprocess.check_output(command).split()))
+def generated(seed):
+    return puzzle_text(replace(cut_picture(9, 8, Random(seed))[0], whole_dragons=True))
 
 
-def demo(runs):
-    print("\n| whole command | median s | most MB |\n|---|---|---|")
-    for name, options in ("the example", ()), ("with whole dragons", ("--whole-dragons",)):
-        seconds, memory = zip(*(whole_process(*options) for _ in range(runs)), strict=True)
-        print(f"| {name} | {statistics.median(seconds):.2f} | {max(memory):.0f} |")
+def proofs(versions, quick):
+    """Sets with two edges swapped, which no counting argument rules out."""
+    print("\n| impossible set | version | workers | CPU s | clock s |\n|---|---|--:|--:|--:|")
+    width, height = (6, 6) if quick else (9, 8)
+    puzzles = {
+        "dominoes": parse_puzzle(make_set("rainbow", 7, width, height)).puzzle,
+        "squares": framed_squares(*((5, 5) if quick else (7, 7)), 1, colors=8, frame_colors=3),
+    }
+    for name, puzzle in puzzles.items():
+        text = puzzle_text(mistyped(puzzle))
+        for version, timer in versions.timers.items():
+            timer(text, limit=0.5)
+            for workers in 1, 2:
+                run = timer(text, workers=workers, limit=60)
+                times = f"{run['cpu']:.2f} | {run['clock']:.2f}"
+                print(f"| {name}: {run['status']} | {version} | {workers} | {times} |", flush=True)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "parts", nargs="*", default=["standard", "fresh", "tail", "whole", "large", "demo"]
-    )
-    parser.add_argument("--first-seed", type=int, default=1001, help="of the fresh sets")
+    everything = ["baseline", "dense", "families", "whole", "large", "proof"]
+    parser.add_argument("parts", nargs="*", default=everything)
+    parser.add_argument("--first-seed", type=int, default=5001)
+    parser.add_argument("--release", metavar="PYTHON", help="an interpreter that has the release")
+    parser.add_argument("--log", type=Path, metavar="FILE")
     parser.add_argument("--quick", action="store_true", help="few sets, and a short cap")
     arguments = parser.parse_args()
-    first, cap = arguments.first_seed, 1.0 if arguments.quick else CAP
+    cap = 1.0 if arguments.quick else CAP
+    versions = Versions(arguments.release, arguments.log, cap)
 
-    def seeds(start, count):
-        return range(start, start + (1 if arguments.quick else count))
+    def seeds(count):
+        return range(arguments.first_seed, arguments.first_seed + (1 if arguments.quick else count))
 
-    parts = {
-        "standard": lambda: beside_baseline(seeds(1, 6), cap),
-        "fresh": lambda: beside_baseline(seeds(first, 8), cap),
-        "tail": lambda: spread(
-            "36 `dense` tiles",
-            [parse_puzzle(make_set("dense", s)).puzzle for s in seeds(first, 100)],
-        ),
-        "whole": lambda: spread(
-            "36 generated tiles, whole dragons",
-            [
-                replace(cut_picture(9, 8, Random(s))[0], whole_dragons=True)
-                for s in seeds(first, 40)
-            ],
-        ),
-        "large": lambda: spread(
-            "360 `sparse` tiles",
-            [parse_puzzle(make_set("sparse", s, 30, 24)).puzzle for s in seeds(first, 8)],
-        ),
-        "demo": lambda: demo(len(seeds(0, 7))),
+    def family(name, count, *size):
+        job = f"`{name}`" + (" on {}x{}".format(*size) if size else "")
+        versions.spread(job, seeds(count), lambda seed: make_set(name, seed, *size))
+
+    tables = {
+        "dense": lambda: family("dense", 300),
+        "families": lambda: [family(name, 20) for name in FAMILIES if name != "dense"],
+        "whole": lambda: versions.spread("whole dragons", seeds(100), generated, whole=True),
+        "large": lambda: family("sparse", 8, 30, 24),
     }
-    for part in arguments.parts:
-        parts[part]()
+    if chosen := [tables[part] for part in arguments.parts if part in tables]:
+        print("| sets | version | solved | median s | 99% s | worst s | total s |")
+        print("|---|---|---|--:|--:|--:|--:|")
+        for rows in chosen:
+            rows()
+    if "proof" in arguments.parts:
+        proofs(versions, arguments.quick)
+    if "baseline" in arguments.parts:
+        beside_baseline(seeds(8), cap)
+    for timer in versions.timers.values():
+        timer.close()
 
 
 if __name__ == "__main__":

@@ -20,13 +20,14 @@ from tabletop.solver.dragon.search.beam.shapes import (
 )
 from tabletop.solver.dragon.search.beam.tables import WHOLE
 from tabletop.solver.runtime.arrays import Floats, Ints
-from tabletop.solver.runtime.jit import lean_kernel, lowest_bit
+from tabletop.solver.runtime.jit import lean_helper, lean_kernel, lowest_bit
 
 U: Any = np.uint64
 VIABLE = HOPELESS / 10
 """Any score below this has a hopeless term."""
 
 _BINS, _BINS_PER_NAT = 1024, 48
+_MOST_BUCKETS = 1 << 14
 _MIX = U(0x9E3779B97F4A7C15)
 
 
@@ -52,41 +53,64 @@ class Children(NamedTuple):
 
 
 class Scratch(NamedTuple):
-    """Room for `expand` to work in."""
+    """Room for `advance` to work in."""
 
     offers: Ints
     touching: Ints
     heights: Ints
+    keys: Ints
+    seen: Ints
 
     @classmethod
     def for_width(cls, width: int) -> "Scratch":
-        return cls(np.empty((width, 2), U), np.zeros((6, 2), U), np.empty(_BINS, np.int32))
+        seen = np.zeros(min(_MOST_BUCKETS, 1 << width.bit_length()), U)
+        keys, heights = np.empty(width, np.uint32), np.empty(_BINS, np.int32)
+        return cls(np.empty((width, 2), U), np.zeros((6, 2), U), heights, keys, seen)
+
+
+class Graph(NamedTuple):
+    """What the passes over one graph of shapes have in common."""
+
+    moves: Ints
+    carries: Ints
+    open_edges: Ints
+    shape_scores: Floats
+    fits: Ints
+    toggles: Ints
+    codes: Ints
+    costs: Ints
+    """By pattern of roles, counter and piece."""
+    cost_of: Ints
+    """Each move's pattern of roles."""
+    table: Floats
 
 
 @lean_kernel
-def expand(
-    moves: Ints,
+def advance(
+    graph: Graph,
+    shapes: tuple[int, int],
     first: int,
     last: int,
     spans: Ints,
     states: States,
+    new: States,
     allowed: Ints,
-    fits: Ints,
-    costs: Ints,
-    cost_of: Ints,
-    table: Floats,
-    shape_scores: Floats,
     gains: Floats,
     fade: float,
     width: int,
     children: Children,
     scratch: Scratch,
 ) -> int:
-    """Put the best `width` children by the moves `first` to `last` at the start of `children`."""
+    """Make `new` the best `width` children by the moves `first` to `last`. Gives how many.
+
+    `shapes` is the range of the old level's shapes, and `spans` has each shape's columns.
+    """
+    moves, _, _, shape_scores, fits, _, _, costs, cost_of, table = graph
+    _drop_repeats(graph, shapes, spans, states, scratch)
     offers, frontier, _, counters, sums = states
     scores, child_moves, parents, pieces = children
     weight, rim = np.float32(fade), fits.shape[2] - 1
-    work, touching, heights = scratch
+    work, touching, heights, _, _ = scratch
     count, room = U(0), U(len(scores) - 64)
     for move in range(first, last):
         begin, end = U(spans[moves[move, SOURCE], 0]), U(spans[moves[move, SOURCE], 1])
@@ -143,7 +167,9 @@ def expand(
                         scores[child] += one + two
                 if count == room:
                     count = _keep_best(children, count, width, heights)
-    return int(_keep_best(children, count, width, heights))
+    count = _keep_best(children, count, width, heights)
+    _build(graph, children, count, spans, states, new, gains)
+    return int(count)
 
 
 @lean_kernel
@@ -176,35 +202,31 @@ def _keep_best(children: Children, count: Any, width: int, heights: Ints) -> Any
     return kept
 
 
-@lean_kernel
-def build(
-    moves: Ints,
-    carries: Ints,
+@lean_helper
+def _build(
+    graph: Graph,
     children: Children,
-    count: int,
+    count: Any,
     spans: Ints,
     states: States,
     new: States,
-    toggles: Ints,
-    codes: Ints,
-    costs: Ints,
-    cost_of: Ints,
     gains: Floats,
 ) -> None:
     """Make the states of the first `count` children, and note where each shape's lie."""
+    moves, carries, _, _, _, toggles, codes, costs, cost_of, _ = graph
     offers, frontier, _, counters, sums = states
     new_offers, new_frontier, _, new_counters, new_sums = new
     _, child_moves, parents, pieces = children
     for word in range(U(len(offers))):
-        for child in range(U(count)):
+        for child in range(count):
             new_offers[word, child] = offers[word, parents[child]] ^ toggles[word, pieces[child]]
-    for child in range(U(count)):
+    for child in range(count):
         new_sums[0, child] = sums[0, parents[child]] + gains[0, pieces[child]]
         new_sums[1, child] = sums[1, parents[child]] + gains[1, pieces[child]]
     begin, target = U(0), -1
-    while begin < U(count):
+    while begin < count:
         move, end = child_moves[begin], begin + U(1)
-        while end < U(count) and child_moves[end] == move:
+        while end < count and child_moves[end] == move:
             end += U(1)
         if moves[move, TARGET] != target:
             target = moves[move, TARGET]
@@ -226,19 +248,14 @@ def build(
         begin = end
 
 
-@lean_kernel
-def drop_repeats(
-    first: int,
-    last: int,
-    spans: Ints,
-    open_edges: Ints,
-    states: States,
-    keys: Ints,
-    seen: Ints,
+@lean_helper
+def _drop_repeats(
+    graph: Graph, shapes: tuple[int, int], spans: Ints, states: States, scratch: Scratch
 ) -> None:
     """Leave no offers to a state that repeats another of its shape. A few may be missed."""
     offers, frontier, marks, _, _ = states
-    for shape in range(first, last + 1):
+    keys, seen, open_edges = scratch.keys, scratch.seen, graph.open_edges
+    for shape in range(shapes[0], shapes[1]):
         begin, end = U(spans[shape, 0]), U(spans[shape, 1])
         for state in range(begin, end):
             keys[state] = shape

@@ -4,7 +4,8 @@ A state's score is about the log of its expected number of completions if those 
 shuffled over the unlaid tiles. With `n` connections showing a label, `m` of them not yet spoken for
 by an open edge, that label adds `ln n! + ln g(m)`. Here `g(m)` sums, over the ways to split `m`
 into `p` joins and `r` rim edges, `z^r / (r! p!)`, and `z` weighs a rim edge against half a join.
-A knob and its socket share one `g` of both spare counts.
+A knob and its socket share one `g` of both spare counts. A spare tile that is left out counts as
+six more rim edges. docs/internals.md derives the score.
 
 Each term is kept as a *counter*: an index into one table, which laying a piece lowers.
 """
@@ -17,10 +18,9 @@ import numpy as np
 from tabletop.solver.dragon.search.beam.shapes import MATCHES, OPENS, RIM
 from tabletop.solver.dragon.search.beam.tables import BeamTables
 from tabletop.solver.runtime.arrays import Floats, Ints
-from tabletop.solver.runtime.jit import lean_kernel
 
 HOPELESS = -1e6
-_RIM_WEIGHT = 1.8
+_RIM_WEIGHT = 1.7
 
 # One piece lowers a spare count by at most this much, so the pairs' table has this much around it.
 _MARGIN = 12
@@ -67,7 +67,8 @@ def label_odds(tables: BeamTables, rim: int, slots: int) -> Odds | None:
     # A pair's counter has a row for the knob's m, and a column for the socket's less that.
     skew = free_rim + _MARGIN
     pairs = np.full((_MARGIN + rows, 0 if plain.all() else 2 * skew + 1), HOPELESS)
-    _fill_pairs(pairs, weight)
+    if pairs.size:
+        _fill_pairs(pairs, weight)
     spend = np.zeros_like(lay)
     for label in np.flatnonzero(np.arange(labels) < mates):
         mate = mates[label]
@@ -109,7 +110,6 @@ def _log_factorials(count: int) -> Floats:
     return np.cumsum(np.log(np.maximum(np.arange(count), 1)))
 
 
-@lean_kernel
 def _fill_singles(g: Floats, zero: int, weight: float) -> None:
     """m g(m) = z g(m - 1) + 2 g(m - 2), in logs."""
     g[zero] = 0.0
@@ -117,14 +117,12 @@ def _fill_singles(g: Floats, zero: int, weight: float) -> None:
         g[m] = np.logaddexp(weight + g[m - 1], math.log(2) + g[m - 2]) - math.log(m - zero)
 
 
-@lean_kernel
 def _fill_pairs(g: Floats, weight: float) -> None:
     """u g(u, v) = z g(u - 1, v) + 2 g(u - 1, v - 1), in logs."""
     skew = g.shape[1] // 2
-    for column in range(skew, g.shape[1] - _MARGIN):
-        v = column - skew
-        g[_MARGIN, column] = v * weight - math.lgamma(v + 1)
+    sockets = skew + 1 - _MARGIN
+    g[_MARGIN, skew:-_MARGIN] = np.arange(sockets) * weight - _log_factorials(sockets)
     for u in range(_MARGIN + 1, len(g)):
-        for column in range(_MARGIN, g.shape[1] - _MARGIN):
-            both = np.logaddexp(weight + g[u - 1, column + 1], math.log(2) + g[u - 1, column])
-            g[u, column] = both - math.log(u - _MARGIN)
+        on_rim, joined = g[u - 1, _MARGIN + 1 : 1 - _MARGIN], g[u - 1, _MARGIN:-_MARGIN]
+        both = np.logaddexp(weight + on_rim, math.log(2) + joined)
+        g[u, _MARGIN:-_MARGIN] = both - math.log(u - _MARGIN)

@@ -9,13 +9,12 @@ from tabletop.solver.dragon.search.beam.dragons import BLOCK, PAIRED_ROWS, follo
 from tabletop.solver.dragon.search.beam.kernel import (
     VIABLE,
     Children,
+    Graph,
     Scratch,
     States,
-    build,
-    drop_repeats,
-    expand,
+    advance,
 )
-from tabletop.solver.dragon.search.beam.odds import Odds, label_odds, shape_odds
+from tabletop.solver.dragon.search.beam.odds import label_odds, shape_odds
 from tabletop.solver.dragon.search.beam.shapes import (
     CELL,
     RIM,
@@ -30,22 +29,18 @@ from tabletop.solver.dragon.search.beam.tables import BeamTables
 from tabletop.solver.runtime.arrays import Floats, Ints
 
 _CHILDREN_PER_STATE = 6
-_MOST_BUCKETS = 1 << 14
 _SAMPLE = 1000
 
 
 @dataclass(frozen=True)
 class Terrain:
-    """What passes over one graph of shapes have in common."""
+    """A puzzle's tiles on one graph of shapes."""
 
     tables: BeamTables
     shapes: Shapes
-    odds: Odds
-    shape_scores: Floats
-    costs: Ints
-    """By pattern of roles, counter and piece."""
-    cost_of: Ints
-    """Each move's pattern of roles."""
+    counters: Ints
+    """At the start."""
+    graph: Graph
 
     @classmethod
     def of(cls, tables: BeamTables, shapes: Shapes) -> "Terrain | None":
@@ -57,11 +52,19 @@ class Terrain:
             roles @ 3 ** np.arange(6), return_index=True, return_inverse=True
         )
         costs = sum(odds.costs[roles[firsts, side]][:, tables.labels[:, side]] for side in range(6))
-        costs = costs + odds.piece_costs.T
-        scores = shape_odds(shapes.tilings, shapes.ahead, bordered=tables.border is not None)
-        return cls(
-            tables, shapes, odds, scores, np.ascontiguousarray(np.swapaxes(costs, 1, 2)), cost_of
+        graph = Graph(
+            shapes.moves,
+            shapes.carries,
+            shapes.open_edges,
+            shape_odds(shapes.tilings, shapes.ahead, bordered=tables.border is not None),
+            tables.fits,
+            tables.toggles,
+            tables.codes,
+            np.ascontiguousarray(np.swapaxes(costs, 1, 2) + odds.piece_costs, np.int32),
+            cost_of,
+            odds.table,
         )
+        return cls(tables, shapes, odds.counters, graph)
 
     @property
     def slots(self) -> int:
@@ -69,7 +72,7 @@ class Terrain:
 
     def bytes_needed(self, widths: list[int]) -> int:
         """The memory of a pass with these widths."""
-        state = 8 * len(self.tables.on_offer) + 4 * self.slots + 4 * len(self.odds.counters) + 8
+        state = 8 * len(self.tables.on_offer) + 4 * self.slots + 4 * len(self.counters) + 8
         return max(widths) * (2 * state + 14 * _CHILDREN_PER_STATE + 20) + 10 * sum(widths)
 
 
@@ -77,19 +80,19 @@ class BeamPass:
     """Lays one more tile with each `step`, in as many ways as that level's width allows."""
 
     def __init__(self, terrain: Terrain, widths: list[int], steering: Steering) -> None:
-        self._terrain, self._widths, self._fades = terrain, widths, steering.fades
+        self._terrain, self._widths, self._steering = terrain, widths, steering
         tables, width = terrain.tables, max(widths)
         self._gains = np.repeat([steering.lasting, steering.fading], 2, axis=1).astype(np.float32)
         self._gains[0] += tables.choices
         self._states, self._spare = _states(terrain, width), _states(terrain, width)
         self._states.offers[:, 0] = tables.on_offer
-        self._states.counters[:, 0] = terrain.odds.counters
-        self._spans = np.zeros((len(terrain.shape_scores), 2), np.int64)
+        self._states.counters[:, 0] = terrain.counters
+        self._spans = np.zeros((len(terrain.shapes.tilings), 2), np.int64)
         self._spans[0, 1] = 1
         room = _CHILDREN_PER_STATE * width + 1024
         self._children = Children(*(np.empty(room, kind) for kind in ("f4", "u4", "u4", "u2")))
-        self._scratch, self._keys = Scratch.for_width(width), np.empty(width, np.uint32)
-        self._seen = np.zeros(min(_MOST_BUCKETS, 1 << width.bit_length()), np.uint64)
+        self._scratch = Scratch.for_width(width)
+        self._shapes = 0, 0
         self._block = np.zeros((PAIRED_ROWS + terrain.slots, BLOCK), np.uint16)
         self._history: list[tuple[Ints, Ints, Ints]] = []
         self._survivor = 0
@@ -100,19 +103,20 @@ class BeamPass:
         """Go one level deeper. Gives the number of states there; with none, the pass is over."""
         terrain, level = self._terrain, len(self.sizes)
         tables, shapes = terrain.tables, terrain.shapes
-        first, last = shapes.first_move[level : level + 2]
+        first, last = shapes.first_move[level : level + 2].tolist()
         old, new, children = self._states, self._spare, self._children
-        count = expand(
-            shapes.moves, first, last, self._spans, old, tables.allowed_at(level), tables.fits,
-            terrain.costs, terrain.cost_of, terrain.odds.table, terrain.shape_scores,
-            self._gains, self._fades[level], self._widths[level], children, self._scratch,
+        _, _, fades, jitter = self._steering
+        gains = self._gains
+        if level < len(jitter):
+            gains = gains.copy()
+            gains[1] += jitter[level]
+        count = advance(
+            terrain.graph, self._shapes, first, last, self._spans, old, new,
+            tables.allowed_at(level), gains, fades[level], self._widths[level],
+            children, self._scratch,
         )  # fmt: skip
         if not count:
             return 0
-        build(
-            shapes.moves, shapes.carries, children, count, self._spans, old, new,
-            tables.toggles, tables.codes, terrain.costs, terrain.cost_of, self._gains,
-        )  # fmt: skip
         survivor = 0
         if tables.segments.size:
             follow_dragons(
@@ -122,10 +126,7 @@ class BeamPass:
             survivor = int(new.sums[0, :count].argmax())
             if new.sums[0, survivor] < VIABLE:
                 return 0
-        drop_repeats(
-            shapes.moves[first, TARGET], shapes.moves[last - 1, TARGET], self._spans,
-            shapes.open_edges, new, self._keys, self._seen,
-        )  # fmt: skip
+        self._shapes = int(shapes.moves[first, TARGET]), int(shapes.moves[last - 1, TARGET]) + 1
         _, moves, parents, laid = children
         self._history.append((moves[:count].copy(), parents[:count].copy(), laid[:count].copy()))
         self._states, self._spare, self._survivor = new, old, survivor
@@ -162,6 +163,6 @@ def _states(terrain: Terrain, width: int) -> States:
         np.zeros((len(terrain.tables.on_offer), width), np.uint64),
         np.zeros((terrain.slots, width), np.uint16),
         np.zeros((terrain.slots if terrain.tables.segments.size else 0, width), np.uint16),
-        np.zeros((len(terrain.odds.counters), width), np.int32),
+        np.zeros((len(terrain.counters), width), np.int32),
         np.zeros((2, width), np.float32),
     )

@@ -1,4 +1,4 @@
-"""Pass after pass of the beam, each wider than the last and steered by what that one saw."""
+"""Pass after pass of the beam, each with its own noise and steered by what the others saw."""
 
 import math
 from collections.abc import Iterator
@@ -9,18 +9,21 @@ from numpy.typing import NDArray
 
 from tabletop.puzzles.snap.components.tiles import Placement
 from tabletop.puzzles.snap.rules.puzzle import Layout, Puzzle
+from tabletop.solver.dragon.analysis.looseness import log_expected_layouts
 from tabletop.solver.dragon.search.beam.one_pass import BeamPass, Terrain
 from tabletop.solver.dragon.search.beam.shapes import build_shapes
 from tabletop.solver.dragon.search.beam.steering import LAST_TILES, first_guess, steer
 from tabletop.solver.dragon.search.beam.tables import BeamTables, encode_pieces
 
-# Tuned on `dense` sets, by the states that reach 34 of 36 tiles for the work done.
-_FIRST_WIDTH, _GROWTH, _NARROWEST = 256, 2, 128
-_ENDGAME, _TAPER = 12, 1.1
+# Tuned on hard `dense` sets, by the different states that reach 33 or 34 of 36 tiles for the work.
+_FIRST_WIDTH, _NARROWEST, _FLOOR = 256, 128, 50
+_FAST_GROWTH, _SLOW_GROWTH, _WIDE = 2, 1.2, 12_000
+"""Past a width that fills the cache, many passes that differ find more than a few wider ones."""
+_ENDGAME, _TAPER = 14, 1.13
 """The last tiles get the full width; before them, each level is narrower by the taper."""
-_NOISE = 0.15
-"""On each tile's bonus, so that seeds and lanes differ. The narrow first passes get more."""
-_GRAPHS = ((0, 2, 40), (2_000, 4, 400), (8_000, 6, 2_000))
+_MEMORY = 0.4
+"""How much of the older passes' guess at the last tiles is kept."""
+_GRAPHS = ((0, 2, 40), (2_000, 4, 400), (50_000, 6, 2_000))
 """From which width on each graph pays for itself, its slack, and its most shapes a level."""
 _MOST_SHAPES = 150_000
 _SMALL_BOARD, _BAND, _LAST_BAND = 120, 4, 8
@@ -31,6 +34,7 @@ class Beam:
 
     def __init__(self, puzzle: Puzzle, seed: int, lane: int, memory: int) -> None:
         self._puzzle, self._mirrored, self._memory = puzzle, (seed + lane) % 2, memory
+        self._is_tight = log_expected_layouts(puzzle) < 0
         self._random = np.random.default_rng([seed % 2**64, lane])
         self._terrains: dict[tuple[int, int], Terrain | None] = {}
         self._pass: BeamPass | None = None
@@ -56,19 +60,20 @@ class Beam:
             if terrain is None:
                 return
             while terrain.bytes_needed(_widths(width, tiles)) > self._memory and width > 2:
-                width /= _GROWTH
+                width /= _FAST_GROWTH
             widths = _widths(width, tiles)
-            shifts = self._random.normal(0, max(_NOISE, _FIRST_WIDTH / width), len(tables.tiles))
-            one_pass = self._pass = BeamPass(terrain, widths, steer(tables, chances, shifts))
+            one_pass = self._pass = BeamPass(terrain, widths, steer(tables, chances, self._random))
             while len(one_pass.sizes) < tiles and (count := one_pass.step()):
                 if len(one_pass.sizes) == tiles - LAST_TILES:
-                    chances = one_pass.chances_unlaid()
+                    kept = _MEMORY if number else 0
+                    chances = kept * chances + (1 - kept) * one_pass.chances_unlaid()
                 yield count
             if len(self.fullest().placements) == tiles:
                 return
             if all(size < room for size, room in zip(one_pass.sizes, widths, strict=False)):
                 least_graph = graph + 1  # Nothing was cut, so a wider pass would find no more.
-            width, number = width * _GROWTH, number + 1
+            width *= _FAST_GROWTH if width < _WIDE or self._is_tight else _SLOW_GROWTH
+            number += 1
             self._pass = None
             del one_pass
 
@@ -103,6 +108,6 @@ def _fill_order(width: int, height: int) -> NDArray[Any]:
 
 
 def _widths(width: float, tiles: int) -> list[int]:
-    floor = min(width, max(_NARROWEST, width / 32))
+    floor = min(width, max(_NARROWEST, width / _FLOOR))
     tapered = (width * _TAPER ** min(0, _ENDGAME - left) for left in range(tiles, 0, -1))
     return [math.ceil(max(floor, level)) for level in tapered]

@@ -5,6 +5,7 @@ more domino. Every shape can be finished, and has nearly the shortest outline of
 outline makes its matches early, while there are still many tiles to choose from.
 """
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -66,10 +67,13 @@ def build_shapes(
     It begins with the `fixed` dominoes (x, y, upright), and keeps at `most` so many shapes a level,
     with outlines at most `slack` longer than the shortest. None if the board has no tiling.
     """
-    board = np.pad(np.full(rank.shape, _LONE, np.int8), 1, constant_values=_OUTSIDE).ravel()
-    grid, pitch = _grid(rank, turning), rank.shape[1] + 2
-    if not _tile(board, grid):
+    height, width = rank.shape
+    if width % 2 and (height % 2 or not turning):
         return None
+    y, x = np.indices(rank.shape)
+    partners = 2 + y % 2 if width % 2 else x % 2
+    board = np.pad(partners.astype(np.int8), 1, constant_values=_OUTSIDE).ravel()
+    grid, pitch = _grid(rank, turning), width + 2
     level, spare = (
         _Level(np.empty((most, len(board)), np.int8), np.zeros((most, 3), np.int64)) for _ in "ab"
     )
@@ -78,8 +82,8 @@ def build_shapes(
     levels: list[Ints] = []
     first, shapes = 0, 1
     for depth in range(rank.size // 2):
-        x, y, upright = fixed[depth] if depth < len(fixed) else (-1, -1, False)
-        offered = _offer_moves(level, shapes, grid, (y + 1) * pitch + x + 1, upright, offers)
+        column, row, upright = fixed[depth] if depth < len(fixed) else (-1, -1, False)
+        offered = _offer_moves(level, shapes, grid, (row + 1) * pitch + column + 1, upright, offers)
         ranked = offers[np.lexsort(offers[:offered, :2].T)]
         made = _admit_moves(ranked, level, spare, grid, slack, moves)
         if not made:
@@ -115,7 +119,7 @@ def _finish(moves: Ints, first_move: Ints, cells: int) -> Shapes:
     """Drop the moves into dead ends, and turn edge ids into slots."""
     shapes = moves[-1, TARGET] + 1
     tilings, ahead = np.full(shapes, -np.inf), np.zeros((shapes, 3), np.int64)
-    _look_ahead(moves, tilings, ahead)
+    _look_ahead(moves, first_move, tilings, ahead)
     alive = np.isfinite(tilings[moves[:, TARGET]])
     moves, first_move = moves[alive], np.concatenate(([0], np.cumsum(alive)))[first_move]
     open_edges = ahead[:, MATCHES] - ahead[:, OPENS]
@@ -126,17 +130,21 @@ def _finish(moves: Ints, first_move: Ints, cells: int) -> Shapes:
     return Shapes(moves, carries, first_move, tilings, ahead, open_edges)
 
 
-@lean_kernel
-def _tile(cells: Ints, grid: _Grid) -> bool:
-    for cell in grid.order:
-        if cells[cell] == _LONE and not _pair_up(cells, cell, grid):
-            return False
-    return True
+def _look_ahead(moves: Ints, first_move: Ints, tilings: NDArray[np.float64], ahead: Ints) -> None:
+    """Sum up what is left after each shape: its tilings, and its connections by role."""
+    tilings[-1] = 0.0
+    sources, targets = moves[:, SOURCE].astype(np.intp), moves[:, TARGET].astype(np.intp)
+    roles = np.eye(3, dtype=np.int8)[moves[:, ROLES : ROLES + 6].T].sum(axis=0)
+    for first, past in reversed(list(pairwise(first_move.tolist()))):
+        alive = first + np.flatnonzero(tilings[targets[first:past]] > -np.inf)
+        source, target = sources[alive], targets[alive]
+        np.logaddexp.at(tilings, source, tilings[target])
+        ahead[source] = ahead[target] + roles[alive]
 
 
 @lean_kernel
 def _pair_up(cells: Ints, start: int, grid: _Grid) -> bool:
-    """Give a lone cell a partner, by shifting partners along a path to another lone cell."""
+    """Give a lone cell a partner by an augmenting path, found breadth first."""
     steps, came, queue = grid.steps, grid.came, grid.queue
     queue[0] = start
     head, tail, end = 0, 1, -1
@@ -166,22 +174,11 @@ def _pair_up(cells: Ints, start: int, grid: _Grid) -> bool:
 
 
 @lean_kernel
-def _cover(cells: Ints, first: int, second: int, grid: _Grid) -> bool:
-    """Cover two cells; False if the rest can no longer be tiled."""
-    first_partner, second_partner = (
-        first + grid.steps[cells[first]],
-        second + grid.steps[cells[second]],
-    )
-    cells[first_partner] = cells[second_partner] = _LONE
-    cells[first] = cells[second] = _COVERED
-    return first_partner == second or _pair_up(cells, first_partner, grid)
-
-
-@lean_kernel
 def _branching_cell(cells: Ints, order: Ints, start: int, pitch: int) -> int:
     """An empty cell with only one way to be covered, or else the most hemmed in."""
     best, most_covered = -1, -1
-    for cell in order[start : start + _CELLS_IN_SIGHT]:
+    for index in range(start, min(start + _CELLS_IN_SIGHT, len(order))):
+        cell = order[index]
         if cells[cell] > _LONE:
             continue
         empty = covered = 0
@@ -229,11 +226,17 @@ def _admit_moves(
     for index in range(len(offers)):
         key, outline, shape = offers[index, 0], offers[index, 1], offers[index, 2]
         corner, faces = offers[index, 3], grid.faces[offers[index, 4]]
+        before = level.cells[shape]
         if key != last_key:
             if kept == len(after.cells) or (kept and outline > after.facts[0, 1] + slack):
                 break
-            _copy(after.cells[kept], level.cells[shape])
-            tileable = _cover(after.cells[kept], corner, corner + faces[1, 0], grid)
+            cells, second = after.cells[kept], corner + faces[1, 0]
+            for cell in range(np.uint64(len(cells))):
+                cells[cell] = before[cell]
+            freed = corner + grid.steps[cells[corner]]
+            cells[second + grid.steps[cells[second]]] = cells[freed] = _LONE
+            cells[corner] = cells[second] = _COVERED
+            tileable = freed == second or _pair_up(cells, freed, grid)
             facts, last_key = after.facts[kept], key
             facts[0], facts[1], facts[2] = key, outline, level.facts[shape, 2]
             kept += tileable
@@ -241,64 +244,38 @@ def _admit_moves(
             move = moves[made]
             move[SOURCE], move[TARGET] = shape, kept - 1
             move[CELL], move[UPRIGHT] = corner, offers[index, 4]
-            _describe_sides(move, level.cells[shape], faces)
+            for side in range(6):
+                own, facing = corner + faces[side, 0], corner + faces[side, 1]
+                inward = MATCHES if before[facing] == _COVERED else OPENS
+                move[ROLES + side] = RIM if before[facing] == _OUTSIDE else inward
+                move[SLOTS + side] = 2 * min(own, facing) + (abs(own - facing) > 1)
             made += 1
     return made
 
 
 @lean_kernel
-def _copy(target: Ints, source: Ints) -> None:
-    for index in range(len(source)):
-        target[index] = source[index]
-
-
-@lean_kernel
-def _describe_sides(move: Ints, cells: Ints, faces: Ints) -> None:
-    for side in range(6):
-        own, facing = move[CELL] + faces[side, 0], move[CELL] + faces[side, 1]
-        beyond = cells[facing]
-        move[ROLES + side] = RIM if beyond == _OUTSIDE else MATCHES if beyond == _COVERED else OPENS
-        move[SLOTS + side] = 2 * min(own, facing) + (abs(own - facing) > 1)
-
-
-@lean_kernel
-def _look_ahead(moves: Ints, tilings: NDArray[np.float64], ahead: Ints) -> None:
-    """Sum up what is left after each shape: its tilings, and its connections by role."""
-    tilings[-1] = 0.0
-    for index in range(len(moves) - 1, -1, -1):
-        source, target = moves[index, SOURCE], moves[index, TARGET]
-        if tilings[target] > -np.inf:
-            tilings[source] = np.logaddexp(tilings[source], tilings[target])
-            _copy(ahead[source], ahead[target])
-            for side in range(6):
-                ahead[source, moves[index, ROLES + side]] += 1
-
-
-@lean_kernel
 def _assign_slots(moves: Ints, carries: Ints, edges: Ints, slot_of: Ints) -> None:
     """Number each shape's open edges from 0, and turn the moves' edge ids into those slots."""
-    numbered = 0
+    numbered, slots = 0, carries.shape[1]
     for index in range(len(moves)):
         move, before = moves[index], edges[moves[index, SOURCE]]
         after = edges[move[TARGET]]
-        for slot, edge in enumerate(before[:-6]):
-            slot_of[edge] = slot
+        for slot in range(slots):
+            slot_of[before[slot]] = slot
         for side in range(6):
             edge = move[SLOTS + side]
             move[SLOTS + side] = slot_of[edge]
             slot_of[edge] = -1 if move[ROLES + side] == MATCHES else -2 - side
-            after[-1 - side] = edge if move[ROLES + side] == OPENS else 0
+            after[slots + 5 - side] = edge if move[ROLES + side] == OPENS else 0
         if move[TARGET] != numbered:
             numbered, count = move[TARGET], 0
-            for edge in before[:-6]:
-                if edge and slot_of[edge] >= 0:
+            for slot in range(slots + 6):
+                edge = before[slot] if slot < slots else after[slot]
+                if edge and (slot >= slots or slot_of[edge] >= 0):
                     after[count] = edge
                     count += 1
-            for edge in after[-6:]:
-                if edge:
-                    after[count] = edge
-                    count += 1
-        for slot, edge in enumerate(after[:-6]):
+        for slot in range(slots):
+            edge = after[slot]
             if edge and slot_of[edge] < 0:
                 side = -2 - slot_of[edge]
                 move[SLOTS + side], carries[index, slot] = slot, -1 - side

@@ -2,7 +2,6 @@
 
 from contextlib import contextmanager
 from itertools import product
-from random import Random
 
 import pytest
 
@@ -33,26 +32,6 @@ def macmahon_squares():
     """Every way to color a square's edges in three colors: 106,624 layouts in a blue border."""
     looks = {min(e[n:] + e[:n] for n in range(4)) for e in product("BGR", repeat=4)}
     return Puzzle(tuple(Tile("".join(e), e) for e in sorted(looks)), 6, 4, border="B")
-
-
-def framed_squares(width, height, seed, *, colors=2, frame_colors=2, pairs=False):
-    """A set in the style of Eternity II: a border, colors for the frame, and others inside."""
-    rng, paint, tiles = Random(seed), {}, []
-    for x, y in product(range(width), range(height)):
-        edges = []
-        for u, v in (x, y - 1), (x + 1, y), (x, y + 1), (x - 1, y):
-            framing = (x == u and x in (0, width - 1)) or (y == v and y in (0, height - 1))
-            color = str(
-                rng.randrange(frame_colors if framing else colors)
-                + 1
-                + frame_colors * (not framing)
-            )
-            signs = rng.sample("+-", 2) if pairs else ("", "")
-            own, facing = paint.setdefault(frozenset([(x, y), (u, v)]), (color, signs))
-            inside = 0 <= u < width and 0 <= v < height
-            edges.append(own + facing[(x, y) < (u, v)] if inside else "0")
-        tiles.append(Tile(f"{x}/{y}", tuple(edges)))
-    return Puzzle(tuple(tiles), width, height, border="0")
 
 
 @contextmanager

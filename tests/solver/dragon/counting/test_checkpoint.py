@@ -5,22 +5,17 @@ from threading import Event
 
 import pytest
 
+from benchmarks.peers.framed_sets import framed_squares
 from tabletop.puzzles.errors import InputError
 from tabletop.puzzles.snap.components.tiles import Placement
 from tabletop.puzzles.snap.rules.puzzle import Join
-from tabletop.solver.dragon.counting import count_layouts, exact
-from tabletop.solver.dragon.counting import workers as crew
+from tabletop.solver.dragon.counting import by_tasks, count_layouts, workers
 from tabletop.solver.dragon.counting.checkpoint import save_checkpoint
 from tabletop.solver.dragon.counting.task_runner import TaskRunner
 from tabletop.solver.dragon.counting.tasks import Task, TaskQueue
 from tabletop.solver.result import Status
 from tabletop.solver.settings import Settings
-from tests.solver.dragon.counting.sets import (
-    blank_dominoes,
-    framed_squares,
-    macmahon_squares,
-    tuned,
-)
+from tests.solver.dragon.counting.sets import blank_dominoes, macmahon_squares, tuned
 from tests.support import ROOT
 
 STORED = ROOT / "tests" / "stored" / "count.checkpoint"
@@ -33,8 +28,8 @@ def path(tmp_path):
 
 
 @pytest.mark.parametrize("puzzle", [SQUARES, blank_dominoes(6, 6)], ids=["squares", "dominoes"])
-@pytest.mark.parametrize("sweep", [True, False])
-def test_any_saved_state_resumes_to_the_same_total(puzzle, sweep, path, monkeypatch):
+@pytest.mark.parametrize("squares", [True, False])
+def test_any_saved_state_resumes_to_the_same_total(puzzle, squares, path, monkeypatch):
     """A kill leaves some earlier save. The search that takes it up may be tuned otherwise."""
     saves = []
 
@@ -42,9 +37,9 @@ def test_any_saved_state_resumes_to_the_same_total(puzzle, sweep, path, monkeypa
         save_checkpoint(*arguments)
         saves.append(path.read_text())
 
-    with monkeypatch.context() as patch, tuned(sweep=sweep, slice_work=300):
-        patch.setattr(crew, "_SECONDS_BETWEEN_SAVES", 0)
-        patch.setattr(exact, "save_checkpoint", save)
+    with monkeypatch.context() as patch, tuned(squares=squares, slice_work=300):
+        patch.setattr(workers, "_SECONDS_BETWEEN_SAVES", 0)
+        patch.setattr(by_tasks, "save_checkpoint", save)
         total = count_layouts(puzzle, Settings(workers=2), checkpoint=path).answer
     assert total == count_layouts(puzzle).answer
     assert len(set(saves)) > 5
@@ -73,22 +68,22 @@ def test_the_stored_sample_still_resumes(path):
 
 def test_the_order_of_the_tile_lines_does_not_matter(path):
     with tuned(slice_work=300):
-        counter = TaskRunner(SQUARES)
-        ledger = TaskQueue(counter.first_tasks())
+        runner = TaskRunner(SQUARES)
+        queue = TaskQueue(runner.first_tasks())
         for _ in range(9):
-            number = ledger.take()
-            ledger.book(number, counter.run(ledger.open[number]))
-    assert ledger.open
-    save_checkpoint(path, SQUARES, ledger)
+            number = queue.take()
+            queue.book(number, runner.run(queue.open[number]))
+    assert queue.open
+    save_checkpoint(path, SQUARES, queue)
     reordered = replace(SQUARES, tiles=SQUARES.tiles[::-1])
     assert count_layouts(reordered, checkpoint=path).answer == count_layouts(SQUARES).answer
 
 
 def test_a_task_that_ran_twice_is_booked_once():
-    ledger = TaskQueue([Task()])
-    number, outcome = ledger.take(), TaskRunner(blank_dominoes(4, 4)).run(Task())
-    assert [ledger.book(number, outcome), ledger.book(number, outcome)] == [True, False]
-    assert ledger.tally.count().layouts == 36
+    queue = TaskQueue([Task()])
+    number, outcome = queue.take(), TaskRunner(blank_dominoes(4, 4)).run(Task())
+    assert [queue.book(number, outcome), queue.book(number, outcome)] == [True, False]
+    assert queue.tally.count().layouts == 36
 
 
 @pytest.mark.parametrize(
@@ -101,6 +96,8 @@ def test_a_task_that_ran_twice_is_booked_once():
         {"match": "negated"},
         {"given": (Placement("0/0", 0, 0, 0),)},
         {"forbidden": (Join(("0/0", 1), ("1/0", 3)),)},
+        {"joins": (Join(("0/0", 1), ("1/0", 3)),)},
+        {"rim": (("0/0", 0),)},
     ],
     ids=lambda change: next(iter(change)),
 )

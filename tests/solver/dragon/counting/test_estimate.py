@@ -4,17 +4,17 @@ from random import Random
 
 import pytest
 
+from benchmarks.peers.framed_sets import framed_squares
 from benchmarks.peers.make_set import make_set
 from tabletop.puzzles.errors import InputError
 from tabletop.puzzles.snap.formats.tile_set import parse_puzzle
 from tabletop.puzzles.snap.rules.dragon_king import check_layout
 from tabletop.puzzles.snap.rules.puzzle import Join
-from tabletop.solver.dragon.counting import count_layouts, estimate_layouts
-from tabletop.solver.dragon.counting import survey as sampling
+from tabletop.solver.dragon.counting import count_layouts, estimate_layouts, survey
 from tabletop.solver.dragon.generating.cutting import cut_picture
 from tabletop.solver.result import Status
 from tabletop.solver.settings import Settings
-from tests.solver.dragon.counting.sets import blank_dominoes, framed_squares
+from tests.solver.dragon.counting.sets import blank_dominoes, kernels_only
 
 
 def dominoes(family, seed, width=9, height=8):
@@ -28,10 +28,12 @@ def estimate(puzzle, seed=0):
 @pytest.fixture
 def little_work(monkeypatch):
     """Sample even what could be counted, and so little that the interval has a job to do."""
-    monkeypatch.setattr(sampling.Survey, "seconds_to_count", lambda _: 0)
-    monkeypatch.setattr(sampling.Survey, "quick_count", lambda _: None)
-    monkeypatch.setattr(sampling, "_SAMPLING_WORK", 120_000)
-    monkeypatch.setattr(sampling, "_WARM_UP_TOURS", 3)
+    monkeypatch.setattr(survey.Survey, "seconds_to_count", lambda _: 0)
+    monkeypatch.setattr(survey.Survey, "quick_count", lambda _: None)
+    monkeypatch.setattr(survey, "_SAMPLING_WORK", 120_000)
+    monkeypatch.setattr(survey, "_WARM_UP_TOURS", 3)
+    with kernels_only():
+        yield
 
 
 @pytest.mark.usefixtures("little_work")
@@ -61,8 +63,21 @@ def test_forbidden_joins_of_twins_are_honored():
     assert estimate_layouts(tight, Settings(time_limit=0.1)).status is Status.UNKNOWN
 
 
+@pytest.mark.usefixtures("little_work")
+def test_spare_tiles_joins_and_rim_edges_are_sampled_without_bias():
+    puzzle, layout = cut_picture(5, 4, Random(3), colors=2)
+    ends = {f: (at.tile, c) for at in layout.placements for c, f in enumerate(puzzle.lay(at).faces)}
+    join = next(Join(end, ends[face[::-1]]) for face, end in ends.items() if face[::-1] in ends)
+    rim = ends[(0, 0), (-1, 0)]
+    spare = replace(puzzle, width=4, spare=True)
+    for variant in spare, replace(spare, rim=(rim,)), replace(puzzle, joins=(join,)):
+        layouts = count_layouts(variant).answer.layouts
+        guesses = [estimate(variant, seed).answer.layouts for seed in range(4)]
+        assert sum(guesses) / 4 == pytest.approx(layouts, rel=0.25)
+
+
 def test_36_loose_tiles_get_an_interval_and_a_time(monkeypatch):
-    monkeypatch.setattr(sampling, "_SAMPLING_WORK", 2_000_000)
+    monkeypatch.setattr(survey, "_SAMPLING_WORK", 2_000_000)
     puzzle = dominoes("sparse", 1)
     result = estimate(puzzle)
     guess = result.answer
@@ -73,7 +88,7 @@ def test_36_loose_tiles_get_an_interval_and_a_time(monkeypatch):
 
 
 def test_a_set_whose_samples_all_die_is_extrapolated_or_unknown(monkeypatch):
-    monkeypatch.setattr(sampling, "_SAMPLING_WORK", 600_000)
+    monkeypatch.setattr(survey, "_SAMPLING_WORK", 600_000)
     guess = estimate(dominoes("dense", 1)).answer
     assert guess.method == "extrapolated"
     assert guess.high / guess.low == pytest.approx(900, rel=0.1)
@@ -95,7 +110,7 @@ def test_one_worker_and_seed_give_one_answer():
 
 
 def test_a_number_past_any_float_is_rounded_to_two_digits():
-    assert sampling._rounded(math.log(3.14) + 400 * math.log(10)) == 31 * 10**399
+    assert survey._rounded(math.log(3.14) + 400 * math.log(10)) == 31 * 10**399
 
 
 def test_cpsat_does_not_estimate():

@@ -11,6 +11,7 @@ import pytest
 from hypothesis import given, settings
 
 from benchmarks.dragon_count import KNOWN, read_known
+from benchmarks.peers.framed_sets import framed_squares
 from tabletop.puzzles.errors import InputError
 from tabletop.puzzles.snap.components.tiles import Placement, Tile
 from tabletop.puzzles.snap.rules.dragon_king import check_layout
@@ -32,7 +33,6 @@ from tests.solver.dragon.counting.sets import (
     as_if_long,
     blank_dominoes,
     few_layouts,
-    framed_squares,
     kernels_only,
     tuned,
 )

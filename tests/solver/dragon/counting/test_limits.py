@@ -14,8 +14,7 @@ from tabletop.puzzles.snap.components.tiles import Tile
 from tabletop.puzzles.snap.rules.puzzle import Join, Puzzle
 from tabletop.solver import Settings, Status
 from tabletop.solver.dragon import count_layouts, estimate_layouts, solve
-from tabletop.solver.dragon.counting import survey as sampling
-from tabletop.solver.dragon.counting import tasks as ledger
+from tabletop.solver.dragon.counting import survey, tasks
 from tabletop.solver.dragon.counting.few import distinct_layouts
 from tabletop.solver.dragon.counting.task_runner import TaskRunner
 from tabletop.solver.dragon.counting.workers import Workers, work_off
@@ -25,7 +24,7 @@ from tabletop.solver.dragon.search.beam.one_pass import BeamPass
 from tabletop.solver.dragon.search.complete import Backtracker
 from tabletop.solver.runtime import threads
 from tabletop.solver.runtime.budget import Budget
-from tests.solver.dragon.counting.sets import blank_dominoes, tuned
+from tests.solver.dragon.counting.sets import blank_dominoes, kernels_only, tuned
 
 
 def feuding_twins():
@@ -69,9 +68,10 @@ def test_kernels_get_no_more_threads_than_cores(solver, owner, method, monkeypat
         return original(*arguments)
 
     monkeypatch.setattr(threads, "available_cores", lambda: 1)
-    monkeypatch.setattr(sampling, "_QUICK_SLICES", 1e-9)
+    monkeypatch.setattr(survey, "_QUICK_SLICES", 1e-9)
     monkeypatch.setattr(owner, method, noted)
-    solver(blank_dominoes(4, 4), Settings(workers=40, time_limit=None))
+    with kernels_only():
+        solver(blank_dominoes(4, 4), Settings(workers=40, time_limit=None))
     assert len(used) == 1
     assert owner is TaskRunner or used == {threading.current_thread()}
 
@@ -99,20 +99,20 @@ def test_lanes_do_not_set_up_once_the_search_must_end(monkeypatch):
     assert len(set_ups) == 1
 
 
-def test_a_large_crew_does_not_make_a_count_too_large(monkeypatch):
-    monkeypatch.setattr(ledger, "MOST_PENDING", 50)
-    counter = TaskRunner(blank_dominoes(6, 5))
-    books = ledger.TaskQueue(counter.first_tasks())
+def test_many_workers_do_not_make_a_count_too_large(monkeypatch):
+    monkeypatch.setattr(tasks, "MOST_PENDING", 50)
+    runner = TaskRunner(blank_dominoes(6, 5))
+    queue = tasks.TaskQueue(runner.first_tasks())
 
     def submit(task):
         future = Future()
-        future.set_result(counter.run(task))
+        future.set_result(runner.run(task))
         return future
 
     with tuned(slice_work=15):
-        crew = Workers(submit, lambda: 1_000, winds_up=True)
-        work_off(books, crew, Budget(Settings(time_limit=None)), print, lambda: None)
-    assert books.tally.count().layouts == 1_183
+        workers = Workers(submit, lambda: 1_000, winds_up=True)
+        work_off(queue, workers, Budget(Settings(time_limit=None)), print, lambda: None)
+    assert queue.tally.count().layouts == 1_183
 
 
 def test_a_count_out_of_memory_is_unknown_and_resumes(tmp_path):

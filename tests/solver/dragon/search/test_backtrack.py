@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from benchmarks.peers.framed_sets import framed_squares, mistyped
 from benchmarks.peers.make_set import make_set
 from tabletop.puzzles.snap import parse_puzzle
 from tabletop.puzzles.snap.components.tiles import Placement, Tile
@@ -21,7 +22,7 @@ from tabletop.solver.dragon.search.squares.planning import plan_for
 from tabletop.solver.dragon.search.squares.splitting import parts_of, plans_for_a_layout
 from tabletop.solver.result import Status
 from tests.solver.dragon.brute_force import is_solvable
-from tests.solver.dragon.counting.sets import as_if_long, few_layouts, framed_squares
+from tests.solver.dragon.counting.sets import as_if_long, few_layouts
 
 
 def finish(backtracker, work=50_000):
@@ -65,13 +66,6 @@ def test_workers_that_share_a_proof_give_the_verdict_of_brute_force(puzzle, head
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(complete, "_HEAD_START", head_start)
         assert (in_turns(puzzle, 3, 2)[0] is Status.SOLVED) == is_solvable(puzzle)
-
-
-def mistyped(puzzle):
-    """Two edges of an inner tile change places, which keeps the counts of labels."""
-    tile = next(t for t in puzzle.tiles if puzzle.border not in t.edges and len(set(t.edges)) > 3)
-    wrong = Tile(tile.name, (tile.edges[1], tile.edges[0], *tile.edges[2:]))
-    return replace(puzzle, tiles=tuple(wrong if t is tile else t for t in puzzle.tiles))
 
 
 def test_workers_split_the_backtracking_without_repeating_it():
