@@ -12,17 +12,15 @@ from tabletop.puzzles.snap.rules.puzzle import Layout, Puzzle
 from tabletop.solver.dragon.analysis.looseness import log_expected_layouts
 from tabletop.solver.dragon.search.beam.one_pass import BeamPass, Terrain
 from tabletop.solver.dragon.search.beam.shapes import build_shapes
-from tabletop.solver.dragon.search.beam.steering import LAST_TILES, first_guess, steer
+from tabletop.solver.dragon.search.beam.steering import LAST_TILES, Pilot
 from tabletop.solver.dragon.search.beam.tables import BeamTables, encode_pieces
 
 # Tuned on hard `dense` sets, by the different states that reach 33 or 34 of 36 tiles for the work.
 _FIRST_WIDTH, _NARROWEST, _FLOOR = 256, 128, 50
-_FAST_GROWTH, _SLOW_GROWTH, _WIDE = 2, 1.2, 12_000
+_FAST_GROWTH, _SLOW_GROWTH, _WIDE = 2, 1.1, 6_000
 """Past a width that fills the cache, many passes that differ find more than a few wider ones."""
 _ENDGAME, _TAPER = 14, 1.13
 """The last tiles get the full width; before them, each level is narrower by the taper."""
-_MEMORY = 0.4
-"""How much of the older passes' guess at the last tiles is kept."""
 _GRAPHS = ((0, 2, 40), (2_000, 4, 400), (50_000, 6, 2_000))
 """From which width on each graph pays for itself, its slack, and its most shapes a level."""
 _MOST_SHAPES = 150_000
@@ -52,7 +50,7 @@ class Beam:
         if tables is None:
             return
         tiles = self._puzzle.tiles_needed
-        chances = first_guess(len(tables.tiles))
+        pilot = Pilot(tables, self._random)
         width, least_graph, number = float(_FIRST_WIDTH), 0, 0
         while least_graph < len(_GRAPHS):
             graph = max(least_graph, sum(width >= start for start, _, _ in _GRAPHS) - 1)
@@ -62,11 +60,10 @@ class Beam:
             while terrain.bytes_needed(_widths(width, tiles)) > self._memory and width > 2:
                 width /= _FAST_GROWTH
             widths = _widths(width, tiles)
-            one_pass = self._pass = BeamPass(terrain, widths, steer(tables, chances, self._random))
+            one_pass = self._pass = BeamPass(terrain, widths, pilot.steer())
             while len(one_pass.sizes) < tiles and (count := one_pass.step()):
                 if len(one_pass.sizes) == tiles - LAST_TILES:
-                    kept = _MEMORY if number else 0
-                    chances = kept * chances + (1 - kept) * one_pass.chances_unlaid()
+                    pilot.learn(one_pass.chances_unlaid())
                 yield count
             if len(self.fullest().placements) == tiles:
                 return

@@ -15,10 +15,10 @@ LAST_TILES = 14
 """How many tiles count as the last."""
 
 # Tuned on hard `dense` sets, by the different states that reach 33 or 34 of 36 tiles for the work.
-_PER_LONG_SIDE, _SMOOTHING, _DOUBT = 0.55, 0.3, 0.03
-_PER_REPEAT, _PER_SQUARED_REPEAT, _USUAL_REPEATS = 0.095, 0.005, 6
+_PER_LONG_SIDE, _PER_REPEAT, _SMOOTHING, _DOUBT = 0.55, 0.065, 0.3, 0.03
 _FADE, _FADE_POWER = 2.1, 2.1
-_NOISE, _JITTER, _JITTERED_LEVELS = 0.45, 1.3, 4
+_NOISE, _JITTER, _JITTERED_LEVELS = 0.35, 1.1, 4
+_KEPT_CHANCES, _ALIKE_POWER = 0.3, 0.5
 
 
 class Steering(NamedTuple):
@@ -32,26 +32,42 @@ class Steering(NamedTuple):
     """By level and piece, noise on `fading` in the opening, which makes each pass a new search."""
 
 
-def first_guess(tiles: int) -> Floats:
-    return np.full(tiles, min(1, LAST_TILES / tiles))
+class Pilot:
+    """Gives each pass its steering, and learns from how it went."""
 
+    def __init__(self, tables: BeamTables, random: np.random.Generator) -> None:
+        self._tables, self._random = tables, random
+        tiles, labels = len(tables.tiles), tables.labels[::2]
+        self._no_guess = np.full(tiles, min(1, (LAST_TILES + tables.left_out) / tiles))
+        self._chances: Floats = self._no_guess
+        # Counting labels supposes that a tile could join itself, which flatters one with repeats.
+        self._repeats = (labels[:, :, None] == tables.mates[labels][:, None]).sum(axis=(1, 2)) / 2
+        self._worth = (labels[:, :, None] == labels[:, None]).sum(axis=2) ** -_ALIKE_POWER
+        """By tile and side. A label is of less use to the ending if one tile has it many times."""
+        self._worth /= self._worth.mean()
+        # A large board needs less: there the bonuses would use up what the frontier still wants.
+        early = (np.arange(tiles - tables.left_out, 0, -1) - LAST_TILES).clip(0) / (36 - LAST_TILES)
+        self._fades = np.minimum(_FADE * early**_FADE_POWER, max(0.5, 90 / tiles))
 
-def steer(tables: BeamTables, chances: Floats, random: np.random.Generator) -> Steering:
-    """One pass's bonuses, for tiles with these chances to be left."""
-    labels, tiles = tables.labels[::2], len(chances)
-    chances = (1 - _DOUBT) * chances + _DOUBT * first_guess(tiles)
-    left = np.bincount(labels.ravel(), np.repeat(chances, 6), len(tables.mates))
-    fading = random.normal(0, _NOISE, tiles) - np.log(2 + left)[labels].sum(axis=1)
-    # Counting labels supposes that a tile could join itself, which flatters one that repeats them.
-    repeats = (labels[:, :, None] == tables.mates[labels][:, None, :]).sum(axis=(1, 2)) / 2
-    lasting = _PER_REPEAT * repeats + _PER_SQUARED_REPEAT * (repeats - _USUAL_REPEATS).clip(0) ** 2
-    lasting -= _PER_LONG_SIDE * _long_side_luck(tables, chances, left)
-    # A large board needs less: there the bonuses would use up what the frontier still wants.
-    early = (np.arange(tiles - tables.left_out, 0, -1) - LAST_TILES).clip(0) / (36 - LAST_TILES)
-    fades = np.minimum(_FADE * early**_FADE_POWER, max(0.5, 90 / tiles))
-    jitter = random.normal(0, _JITTER, (_JITTERED_LEVELS, 2 * tiles))
-    lasting = (lasting - lasting.mean()) * min(1, 50 / tiles)
-    return Steering(lasting, fading - fading.mean(), fades, jitter)
+    def steer(self) -> Steering:
+        """The bonuses for the next pass."""
+        tables, normal = self._tables, self._random.normal
+        labels, tiles = tables.labels[::2], len(tables.tiles)
+        chances = (1 - _DOUBT) * self._chances + _DOUBT * self._no_guess
+        left = np.bincount(labels.ravel(), np.repeat(chances, 6), len(tables.mates))
+        useful = np.bincount(labels.ravel(), (chances[:, None] * self._worth).ravel(), len(left))
+        fading = normal(0, _NOISE, tiles) - np.log(2 + useful)[labels].sum(axis=1)
+        lasting = _PER_REPEAT * self._repeats - _PER_LONG_SIDE * _long_side_luck(
+            tables, chances, left
+        )
+        lasting = (lasting - lasting.mean()) * min(1, 50 / tiles)
+        jitter = normal(0, _JITTER, (_JITTERED_LEVELS, 2 * tiles))
+        return Steering(lasting, fading - fading.mean(), self._fades, jitter)
+
+    def learn(self, chances: Floats) -> None:
+        """Take in, for each tile, the share of a pass's states that left it among the last."""
+        kept = 0 if self._chances is self._no_guess else _KEPT_CHANCES
+        self._chances = kept * self._chances + (1 - kept) * chances
 
 
 def _long_side_luck(tables: BeamTables, chances: Floats, left: NDArray[Any]) -> Floats:
