@@ -1,6 +1,6 @@
 """Counting: known figures beside a plain C counter, two workers, and the estimate's honesty.
 
-    python -m benchmarks.dragon_count [--quick] [--puzzles FOLDER] [PART ...]
+    python -m benchmarks.dragon_count [--quick] [--puzzles FOLDER] [--release PYTHON] [PART ...]
 
 The outside puzzles are other people's files and do not ship; their rows need `--puzzles`.
 """
@@ -10,6 +10,7 @@ import math
 import resource
 import statistics
 import subprocess
+import sys
 import tempfile
 import time
 from pathlib import Path
@@ -18,12 +19,12 @@ from unittest.mock import patch
 from xml.etree import ElementTree
 
 from benchmarks.peers.make_set import make_set
+from benchmarks.peers.timer import Timer
 from tabletop.puzzles.snap.components.tiles import Tile
 from tabletop.puzzles.snap.formats.tile_set import Overrides, parse_puzzle, read_puzzle
 from tabletop.puzzles.snap.rules.puzzle import Puzzle
 from tabletop.solver.dragon.analysis.kinds import kinds_of
-from tabletop.solver.dragon.counting import count_layouts, estimate_layouts
-from tabletop.solver.dragon.counting import survey as sampling
+from tabletop.solver.dragon.counting import count_layouts, estimate_layouts, survey
 from tabletop.solver.runtime.budget import Budget
 from tabletop.solver.settings import Settings
 
@@ -177,9 +178,9 @@ def coverage(_folder, quick):
         puzzle = dominoes(*arguments)
         layouts = count_layouts(puzzle).answer.layouts
         with (
-            patch.object(sampling.Survey, "seconds_to_count", lambda _: 0),
-            patch.object(sampling.Survey, "quick_count", lambda _: None),
-            patch.object(sampling, "_SAMPLING_WORK", 400_000),
+            patch.object(survey.Survey, "seconds_to_count", lambda _: 0),
+            patch.object(survey.Survey, "quick_count", lambda _: None),
+            patch.object(survey, "_SAMPLING_WORK", 400_000),
         ):
             seeds = [
                 Settings(workers=1, time_limit=None, seed=n) for n in range(10 if quick else 50)
@@ -200,7 +201,7 @@ def forecasts(folder, quick):
     if folder.is_dir() and not quick:
         puzzles["MacMahon"] = read_known(next(k for k in KNOWN if k.slow), folder)
     for name, puzzle in puzzles.items():
-        forecast = sampling.Survey(puzzle, Budget(ONE)).seconds_to_count()
+        forecast = survey.Survey(puzzle, Budget(ONE)).seconds_to_count()
         print(f"| {name} | {forecast} | {timed_count(puzzle)[1]:.1f} |", flush=True)
 
 
@@ -213,11 +214,28 @@ def full_sets(_folder, quick):
         started = time.process_time()
         guess = estimate_layouts(puzzle, ONE).answer
         seconds = time.process_time() - started
-        with patch.multiple(sampling, _POOR_ERROR=-1, _SAMPLING_WORK=2_000_000):
+        with patch.multiple(survey, _POOR_ERROR=-1, _SAMPLING_WORK=2_000_000):
             modeled = estimate_layouts(puzzle, ONE).answer.layouts
         ratio = f"{modeled / guess.layouts:.2g}" if guess.method == "sampled" else ""
         figures = " | ".join(f"{n or 0:.1e}" for n in (guess.layouts, guess.low, guess.high))
         print(f"| {name} | {guess.method} | {figures} | {seconds:.0f} | {ratio} |", flush=True)
+
+
+def beside_release(folder, quick, release):
+    """The forecast for Owen's 8x8, and a shorter count. The versions take turns."""
+    timers = {"now": Timer(sys.executable)} | ({"release": Timer(release)} if release else {})
+    print(f"| job, in CPU seconds | {' | '.join(timers)} |\n|---|{'--:|' * len(timers)}")
+    jobs = [
+        ("Owen's 7x6, counted", "owen-set1/pieces_07x06.txt", "count_layouts", "cpu"),
+        ("Owen's 8x8, forecast", "owen-set1/pieces_08x08.txt", "estimate_layouts", "forecast"),
+    ]
+    for name, file, job, figure in jobs[: 1 if quick else None]:
+        text, rounds = (folder / file).read_text(), range(1 if quick else 3)
+        runs = [[timer(text, job, limit=2.5)[figure] for timer in timers.values()] for _ in rounds]
+        medians = (f"{statistics.median(times):,.2f}" for times in zip(*runs, strict=True))
+        print(f"| {name} | {' | '.join(medians)} |", flush=True)
+    for timer in timers.values():
+        timer.close()
 
 
 PARTS = {
@@ -226,6 +244,7 @@ PARTS = {
     "coverage": coverage,
     "forecasts": forecasts,
     "sets": full_sets,
+    "release": beside_release,
 }
 
 
@@ -235,6 +254,7 @@ def main():
     parser.add_argument("--quick", action="store_true")
     default = HERE.parent.parent / "shared" / "public" / "edge-matching"
     parser.add_argument("--puzzles", type=Path, default=default)
+    parser.add_argument("--release", metavar="PYTHON", help="an interpreter that has the release")
     arguments = parser.parse_args()
     folder = arguments.puzzles
     # Load the kernels, so that no row pays for that.
@@ -242,8 +262,8 @@ def main():
     if folder.is_dir():
         count_layouts(read_known(KNOWN[3], folder))
     for part in arguments.parts or PARTS:
-        if part != "counts" or folder.is_dir():
-            PARTS[part](folder, arguments.quick)
+        if part not in ("counts", "release") or folder.is_dir():
+            PARTS[part](folder, arguments.quick, *[arguments.release] * (part == "release"))
             print()
 
 

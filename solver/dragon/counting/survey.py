@@ -27,6 +27,7 @@ Interval = tuple[str, int, int, int]
 """A method, and the low end, the middle and the high end."""
 
 _QUICK_SLICES = 50
+_LONG_COUNT = math.log(1e9)
 _TREE_WORK = 400_000
 _SAMPLING_WORK = 30_000_000
 _SAMPLED_TASKS = 6
@@ -70,10 +71,11 @@ class Survey:
             self._log_work = self._log_tree_size() - math.log(tasks[0].weight)
         if self._log_work == math.inf:
             return None
-        search.advance(1, keep=False)
-        started = time.thread_time()
+        # The first call loads the kernel. In a long count it also gets past the narrow root.
+        search.advance(self._slice if self._log_work > _LONG_COUNT else 1, keep=False)
+        started, before = time.thread_time(), search.work
         search.advance(self._slice, keep=False)
-        pace = max(time.thread_time() - started, 1e-9) / max(search.work, 1)
+        pace = max(time.thread_time() - started, 1e-9) / max(search.work - before, 1)
         return _rounded(self._log_work + math.log(pace))
 
     def quick_count(self) -> Interval | None:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ from tabletop.puzzles.snap.components.tiles import Placement
 from tabletop.puzzles.snap.rules.puzzle import Layout, Puzzle
 from tabletop.solver.dragon.analysis.looseness import log_expected_layouts
 from tabletop.solver.dragon.search.beam.one_pass import BeamPass, Terrain
-from tabletop.solver.dragon.search.beam.shapes import build_shapes
+from tabletop.solver.dragon.search.beam.shapes import Shapes, build_shapes
 from tabletop.solver.dragon.search.beam.steering import LAST_TILES, Pilot
 from tabletop.solver.dragon.search.beam.tables import BeamTables, encode_pieces
 
@@ -76,17 +77,32 @@ class Beam:
 
     def _terrain(self, tables: BeamTables, graph: int, mirrored: int) -> Terrain | None:
         if (graph, mirrored) not in self._terrains:
-            puzzle, (_, slack, most) = self._puzzle, _GRAPHS[graph]
-            order = _fill_order(puzzle.width, puzzle.height)
-            shapes = build_shapes(
-                order[:, ::-1] if mirrored else order,
-                [(given.x, given.y, given.rotation % 180 > 0) for given in puzzle.given],
-                turning=puzzle.rotate,
-                slack=slack,
-                most=min(most, _MOST_SHAPES // puzzle.tiles_needed),
+            puzzle = self._puzzle
+            fixed = tuple((at.x, at.y, at.rotation % 180 > 0) for at in puzzle.given)
+            is_common = not fixed and puzzle.width * puzzle.height <= _SMALL_BOARD
+            shapes = (_remembered_shapes if is_common else _shapes)(
+                puzzle.width, puzzle.height, fixed, puzzle.rotate, graph, mirrored
             )
             self._terrains[graph, mirrored] = shapes and Terrain.of(tables, shapes)
         return self._terrains[graph, mirrored]
+
+
+def _shapes(
+    width: int,
+    height: int,
+    fixed: tuple[tuple[int, int, bool], ...],
+    turning: bool,
+    graph: int,
+    mirrored: int,
+) -> Shapes | None:
+    order, (_, slack, most) = _fill_order(width, height), _GRAPHS[graph]
+    most = min(most, _MOST_SHAPES // (width * height // 2))
+    rank = order[:, ::-1] if mirrored else order
+    return build_shapes(rank, list(fixed), turning=turning, slack=slack, most=most)
+
+
+_remembered_shapes = lru_cache(maxsize=2 * len(_GRAPHS))(_shapes)
+"""Shapes do not depend on the tiles, so a process that solves many sets builds them once."""
 
 
 def _fill_order(width: int, height: int) -> NDArray[Any]:

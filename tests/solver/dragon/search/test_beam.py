@@ -13,8 +13,11 @@ from tabletop.solver import Settings, Status
 from tabletop.solver.dragon import solve
 from tabletop.solver.dragon.analysis.obstacles import obstacle
 from tabletop.solver.dragon.generating.cutting import cut_picture
+from tabletop.solver.dragon.search.beam.one_pass import BeamPass, Terrain
 from tabletop.solver.dragon.search.beam.passes import Beam
 from tabletop.solver.dragon.search.beam.shapes import build_shapes
+from tabletop.solver.dragon.search.beam.steering import Pilot
+from tabletop.solver.dragon.search.beam.tables import encode_pieces
 from tests.solver.dragon.brute_force import is_solvable
 from tests.solver.dragon.counting.sets import few_layouts
 
@@ -81,6 +84,18 @@ def test_it_leaves_out_spare_tiles_but_no_required_one():
     rim = tuple((tile.name, 2) for tile in puzzle.tiles[:3])
     puzzle = replace(puzzle, width=9, spare=True, rim=rim)
     assert check_layout(puzzle, beam_layout(puzzle)) == []
+
+
+def test_passes_of_one_width_open_differently():
+    tables = encode_pieces(parse_puzzle(make_set("dense", 1)).puzzle)
+    shapes = build_shapes(np.arange(72).reshape(8, 9), [], turning=True, slack=2, most=40)
+    terrain, pilot = Terrain.of(tables, shapes), Pilot(tables, np.random.default_rng(0))
+    openings = set()
+    for _ in range(8):
+        one_pass = BeamPass(terrain, [200] * 36, pilot.steer())
+        assert all(one_pass.step() for _ in range(20))
+        openings.add(one_pass.placements(9)[:4])
+    assert len(openings) == 8
 
 
 def test_little_memory_narrows_the_beam_but_does_not_end_it():
