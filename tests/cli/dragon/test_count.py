@@ -4,6 +4,7 @@ import signal
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import pytest
 
@@ -89,6 +90,12 @@ def test_it_verifies_and_exports_the_model(extra, tmp_path):
     code, fields = run_json("dragon", "count", ANIMALS, "--verify", "--export-model", model, *extra)
     assert (code, fields["verified"], fields["advice"]) == (0, True, [])
     assert model.stat().st_size > 1000
+
+
+def test_cpsat_verifies_a_count_that_is_too_large_for_plain_python():
+    code, fields = run_json("dragon", "count", Path(__file__).with_suffix(".tiles"), "--verify")
+    assert (code, fields["verified"]) == (0, True)
+    assert fields["layouts"] == 4 * fields["distinct"] > 0
 
 
 def test_a_file_that_cannot_be_written_does_not_lose_the_count(tmp_path, monkeypatch):
