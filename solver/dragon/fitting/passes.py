@@ -16,7 +16,7 @@ from tabletop.solver.runtime.budget import MEMORY_BYTES, Budget
 from tabletop.solver.runtime.threads import kernel_threads
 
 _MEMORY = MEMORY_BYTES * 3 // 4
-_LEAST_WIDTH = 16
+_LEAST_WIDTH, _MOST_WIDTH = 16, 1 << 26
 # What Python spends on a level and on a tile, in the time of a state.
 _STATES_PER_LEVEL, _STATES_PER_TILE = 4_000, 500
 _SMALLEST_WINDOW, _LEAST_WINDOW_WIDTH, _WINDOWS_PER_TURN = 3, 256, 8
@@ -65,7 +65,7 @@ class Passes:
         affordable = self._budget.seconds_left / max(self._seconds_per_width, 1e-9)
         if affordable < wanted * (_LAST_LEAP if alone else 1):
             wanted = int(affordable)
-        return min(max(_LEAST_WIDTH, wanted), _MEMORY)
+        return min(max(_LEAST_WIDTH, wanted), _MOST_WIDTH)
 
     def _pinned(self, fit: Fit) -> Iterable[Placement]:
         puzzle = fit.puzzle
