@@ -9,9 +9,9 @@ from random import Random
 from tabletop.puzzles.snap.components.tiles import Placement
 from tabletop.puzzles.snap.rules.dragon_king import score_layout
 from tabletop.solver.dragon.fitting.best import BestFit, Fit
-from tabletop.solver.dragon.search.mismatch.beam.one_pass import BeamPass, widest
+from tabletop.solver.dragon.search.mismatch.beam.one_pass import FitPass, widest
 from tabletop.solver.dragon.search.mismatch.beam.plan import ORIENTATIONS, width_shares
-from tabletop.solver.dragon.search.mismatch.beam.tables import BeamTables
+from tabletop.solver.dragon.search.mismatch.beam.tables import FitTables
 from tabletop.solver.runtime.budget import MEMORY_BYTES, Budget
 from tabletop.solver.runtime.threads import kernel_threads
 
@@ -92,9 +92,9 @@ class Passes:
         may_lose_tiles = len(puzzle.given) < len(puzzle.required_tiles) < len(puzzle.tiles)
         if most < 0 or not free or may_lose_tiles or budget.exhausted:
             return states, width, False
-        tables = BeamTables(puzzle, self._rng.randrange(ORIENTATIONS), self._rng)
+        tables = FitTables(puzzle, self._rng.randrange(ORIENTATIONS), self._rng)
         width = min(width, widest(tables, _MEMORY, threads := kernel_threads(budget)))
-        beam = BeamPass(tables, width, threads, self._pool)
+        beam = FitPass(tables, width, threads, self._pool)
         widths = [max(_LEAST_WIDTH, share * width) for share in width_shares(len(tables.steps))]
         ahead = [*accumulate(reversed(widths))][::-1]
         began, set_up = budget.seconds, states

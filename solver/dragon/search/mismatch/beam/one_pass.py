@@ -8,7 +8,7 @@ import numpy as np
 
 from tabletop.puzzles.snap.rules.puzzle import Layout
 from tabletop.solver.dragon.search.mismatch.beam import kernel
-from tabletop.solver.dragon.search.mismatch.beam.tables import PATH_FIELDS, BeamTables
+from tabletop.solver.dragon.search.mismatch.beam.tables import PATH_FIELDS, FitTables
 from tabletop.solver.runtime.arrays import Ints
 
 _PAGES_PER_THREAD = 3
@@ -22,7 +22,7 @@ _TAIL = PATH_FIELDS + 2
 _FEW_RECORDS = 1_000
 
 
-def widest(tables: BeamTables, memory: int, threads: int) -> int:
+def widest(tables: FitTables, memory: int, threads: int) -> int:
     """The width that fits: the states, and the history while it is being pruned."""
     rows = memory / (2 * (tables.fields + 2 * _TAIL))
     spare = _SPARE_PAGES_PER_THREAD * threads * _largest_page(threads)
@@ -34,13 +34,13 @@ def _largest_page(threads: int) -> int:
     return max(16_384, 131_072 // threads)
 
 
-class BeamPass:
+class FitPass:
     """Call `advance` once for each of the tables' steps, or until no state is left.
 
     States lie in pages. A page of parents is free for children as soon as it is expanded.
     """
 
-    def __init__(self, tables: BeamTables, width: int, threads: int, pool: Executor) -> None:
+    def __init__(self, tables: FitTables, width: int, threads: int, pool: Executor) -> None:
         self.depth = 0
         self._tables, self._pool = tables, pool
         page = min(width // (_PAGES_PER_THREAD * threads), _largest_page(threads))

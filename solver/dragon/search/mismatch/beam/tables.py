@@ -36,7 +36,7 @@ class _Candidates(NamedTuple):
     pair_shift: int
 
 
-class BeamTables:
+class FitTables:
     """The tables of one pass. It lays the tiles that `puzzle` does not give."""
 
     def __init__(self, puzzle: Puzzle, orientation: int, rng: Random) -> None:

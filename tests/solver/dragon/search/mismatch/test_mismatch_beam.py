@@ -11,15 +11,15 @@ from hypothesis import strategies as st
 from benchmarks.peers.make_set import make_set
 from tabletop.puzzles.snap import Puzzle, Tile, parse_puzzle, score_layout
 from tabletop.solver.dragon.search.mismatch.beam import one_pass, plan
-from tabletop.solver.dragon.search.mismatch.beam.tables import BeamTables
+from tabletop.solver.dragon.search.mismatch.beam.tables import FitTables
 from tests.solver.dragon.fitting.boards import bordered, spoiled_puzzles
 from tests.solver.dragon.fitting.by_brute_force import broken_rules, most_matched
 
 
 def beam_layout(puzzle, width, orientation=0, most=1_000, threads=1):
-    tables = BeamTables(puzzle, orientation, Random(0))
+    tables = FitTables(puzzle, orientation, Random(0))
     with ThreadPoolExecutor(threads) as pool:
-        beam = one_pass.BeamPass(tables, width, threads, pool)
+        beam = one_pass.FitPass(tables, width, threads, pool)
         for _ in tables.steps:
             beam.advance(width, most, lambda: False)
     return beam.best() if beam.size else None
@@ -67,7 +67,7 @@ def test_dominoes_are_laid_half_by_half_from_any_corner(orientation):
 
 def test_labels_too_plentiful_to_tally_are_not_tallied():
     puzzle = bordered(1, 30, 1, 2)
-    assert BeamTables(puzzle, 0, Random(0)).rules.stride == 0
+    assert FitTables(puzzle, 0, Random(0)).rules.stride == 0
     assert not broken_rules(puzzle, beam_layout(puzzle, 16))
 
 
