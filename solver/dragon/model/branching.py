@@ -21,13 +21,6 @@ LEAN: dict[str, Any] = {
 }
 GUIDED: dict[str, Any] = LEAN | {"search_branching": cp_model.FIXED_SEARCH, "num_workers": 1}
 """One worker follows the order that `guide` gives."""
-FORGETFUL: dict[str, Any] = GUIDED | {
-    "minimization_algorithm": "NONE",
-    "subsumption_during_conflict_analysis": False,
-    "clause_cleanup_period": 200,
-    "clause_cleanup_target": 100,
-}
-"""For a short run, whose learned clauses seldom repay the work of polishing and keeping them."""
 COUNTING: dict[str, Any] = LEAN | {
     "linearization_level": 2,
     "add_lp_constraints_lazily": False,
@@ -37,47 +30,31 @@ COUNTING: dict[str, Any] = LEAN | {
 """The linear relaxation is on, for a puzzle that fails by a counting argument."""
 
 _NOISE = 0.25
-_ON_RIM, _AHEAD, _PER_EDGE_AHEAD = 2.0, 0.5, 1.5
+
+
+def tile_ease(puzzle: Puzzle) -> dict[str, float]:
+    """For each tile, the log of how many edges of the free tiles match each of its own, summed."""
+    given = {at.tile for at in puzzle.given}
+    shown = Counter(label for t in puzzle.tiles if t.name not in given for label in t.edges)
+    return {
+        tile.name: sum(math.log(shown[puzzle.mate(label)] + 0.5) for label in tile.edges)
+        for tile in puzzle.tiles
+    }
 
 
 def guide(board: Variables, order: Sequence[Cell], rng: Random) -> None:
-    """Fill the cells in order, spending rare labels first, so that the easy tiles end the job.
-
-    Rare labels are best turned to the rim, or to cells that will then use up their mates. An option
-    also costs more for each edge that it leaves open, which keeps the laid tiles compact.
-    """
-    puzzle, rank = board.puzzle, _ranks(order)
-    ease = _ease_of_edges(puzzle)
-    tile_ease = {name: sum(edges) + rng.gauss(0, _NOISE) for name, edges in ease.items()}
-
-    def priority(option: Option) -> tuple[int, float]:
-        turn = min(map(rank.__getitem__, option.cells))
-        cost = tile_ease[option.at.tile]
-        for (_, facing), edge_ease in zip(option.faces, ease[option.at.tile], strict=True):
-            if facing not in rank:
-                cost += _ON_RIM * edge_ease
-            elif rank[facing] > turn:
-                cost += _AHEAD * edge_ease + _PER_EDGE_AHEAD
-        return turn, cost
-
-    chosen = [option.chosen for option in sorted(board.options, key=priority)]
-    board.model.add_decision_strategy(chosen, cp_model.CHOOSE_FIRST, cp_model.SELECT_MAX_VALUE)
+    """Fill the cells in order, trying tiles with rare labels first: the easy ones end the job."""
+    ease = {name: value + rng.gauss(0, _NOISE) for name, value in tile_ease(board.puzzle).items()}
+    branch_on(board, order, lambda option: ease[option.at.tile])
 
 
-def _ease_of_edges(puzzle: Puzzle) -> dict[str, list[float]]:
-    """For each edge of each tile, the log of how many free edges it can meet, less the mean."""
-    given = {at.tile for at in puzzle.given}
-    shown = Counter(label for t in puzzle.tiles if t.name not in given for label in t.edges)
-    named = {*puzzle.rim, *(end for join in puzzle.joins for end in (join.first, join.second))}
-    logs = {
-        tile.name: [
-            math.log((1 if (tile.name, c) in named else shown[puzzle.mate(label)]) + 0.5)
-            for c, label in enumerate(tile.edges)
-        ]
-        for tile in puzzle.tiles
-    }
-    mean = sum(map(sum, logs.values())) / (len(logs) * puzzle.sides)
-    return {name: [value - mean for value in edges] for name, edges in logs.items()}
+def branch_on(board: Variables, order: Sequence[Cell], cost: Callable[[Option], float]) -> None:
+    """Fill the cells in order, each with the cheapest option that is left."""
+    rank = _ranks(order)
+    options = sorted(board.options, key=lambda o: (min(map(rank.__getitem__, o.cells)), cost(o)))
+    board.model.add_decision_strategy(
+        [option.chosen for option in options], cp_model.CHOOSE_FIRST, cp_model.SELECT_MAX_VALUE
+    )
 
 
 def break_board_turns(board: Variables, order: Sequence[Cell]) -> None:

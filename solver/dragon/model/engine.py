@@ -3,23 +3,16 @@
 Only the whole model proves anything. The windows give the fullest layout when time runs out.
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from itertools import cycle
+from itertools import chain, cycle, repeat
 from random import Random
-from typing import Any
 
 from tabletop.puzzles.snap.components.tiles import Cell
 from tabletop.puzzles.snap.rules.dragon_king import check_layout
 from tabletop.puzzles.snap.rules.puzzle import Layout, Puzzle
 from tabletop.solver.dragon.analysis.cell_order import growing_square
-from tabletop.solver.dragon.model.branching import (
-    COUNTING,
-    FORGETFUL,
-    GUIDED,
-    break_board_turns,
-    guide,
-)
+from tabletop.solver.dragon.model.branching import COUNTING, GUIDED, break_board_turns, guide
 from tabletop.solver.dragon.model.groups import look_alikes
 from tabletop.solver.dragon.model.implied import IMPLIED
 from tabletop.solver.dragon.model.runs import (
@@ -39,9 +32,9 @@ from tabletop.solver.runtime.parallel import run_together
 ENGINE = "cpsat"
 
 _BRIEF_CONFLICTS = 300
-_SHORT_CONFLICTS = 1_500
+_SHORT_CONFLICTS = 600
 _FIRST_LONG_CONFLICTS = 5_000
-_LONG_CONFLICTS_PER_SHORT_RUN = 2_000
+_LONG_CONFLICTS_PER_SHORT_RUN = 1_500
 _FEW_TILES = 18
 """With no more tiles to lay than this, the first runs nearly always settle the puzzle."""
 
@@ -73,8 +66,7 @@ def try_briefly(puzzle: Puzzle, budget: Budget) -> tuple[Status, Layout | None]:
     check_model_size(puzzle, groups)
     with suppress(OutOfTimeError):
         board = build_within(budget, puzzle, groups)
-        briefly = GUIDED | {"max_number_of_conflicts": _BRIEF_CONFLICTS}
-        return _Lane(puzzle, budget, 0).attempt(board, growing_square(puzzle, 0), briefly)
+        return _Lane(puzzle, budget, 0).attempt(board, growing_square(puzzle, 0), _BRIEF_CONFLICTS)
     return Status.UNKNOWN, None
 
 
@@ -126,28 +118,23 @@ class _Lane:
                     if self._note(layout):
                         return Status.SOLVED
             whole = whole or build_within(self._budget, puzzle, look_alikes(puzzle))
-            for parameters in self._round(conflicts):
-                status, _ = self.attempt(whole.copy(), next(orders), parameters)
+            short_runs = repeat(_SHORT_CONFLICTS, conflicts // _LONG_CONFLICTS_PER_SHORT_RUN)
+            for limit in chain(short_runs, [conflicts]):
+                status, _ = self.attempt(whole.copy(), next(orders), limit)
                 if status is not Status.UNKNOWN:
                     return status
             conflicts *= 2
 
-    def _round(self, conflicts: int) -> Iterator[dict[str, Any]]:
-        """The parameters of each run. Odd lanes leave the long runs to the even ones."""
-        short_runs = conflicts // _LONG_CONFLICTS_PER_SHORT_RUN
-        for _ in range(short_runs * (4 if self._number % 2 else 1)):
-            yield FORGETFUL | {"max_number_of_conflicts": _SHORT_CONFLICTS}
-        if self._number % 2 == 0:
-            yield GUIDED | {"max_number_of_conflicts": conflicts}
-
     def attempt(
-        self, board: Variables, order: Sequence[Cell], parameters: Mapping[str, Any]
+        self, board: Variables, order: Sequence[Cell], conflicts: int
     ) -> tuple[Status, Layout | None]:
         if self._budget.exhausted:
             raise OutOfTimeError
         guide(board, order, self._rng)
         break_board_turns(board, order)
-        status, layout = find_layout(board, self._budget, **parameters)
+        status, layout = find_layout(
+            board, self._budget, max_number_of_conflicts=conflicts, **GUIDED
+        )
         self._fullest = layout or self._fullest
         return status, layout
 
