@@ -1,0 +1,131 @@
+"""Solving a tile set, laying it tile by tile, hints, and why there is no layout."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from tabletop.cli.web.actions.tiles import Drafted
+from tabletop.cli.web.job import Job, verdict
+from tabletop.cli.web.messages import Fields, Message, Upload
+from tabletop.puzzles import InputError
+from tabletop.puzzles.snap import (
+    Layout,
+    Placement,
+    Puzzle,
+    Reading,
+    check_layout,
+    parse_layout,
+)
+
+if TYPE_CHECKING:
+    from tabletop.solver.dragon import Cause
+
+_REPAIRS_SHOWN = 8
+
+
+class Table(Message, frozen=True):
+    """A set, and some of its tiles where they lie."""
+
+    draft: Drafted
+    laid: tuple[Placement, ...] = ()
+
+    def reading(self) -> Reading:
+        try:
+            return self.draft.draft().reading()
+        except InputError as error:
+            raise InputError(error.cause, settings=error.settings) from None
+
+    def puzzle(self) -> Puzzle:
+        """With the laid tiles given, beside those that the set itself gives."""
+        puzzle = self.reading().puzzle
+        pinned = {at.tile for at in puzzle.given}
+        laid = (at for at in self.laid if at.tile not in pinned)
+        return replace(puzzle, given=(*puzzle.given, *laid))
+
+
+class Step(Table, frozen=True):
+    first: int = 0
+
+
+class Open(Table, frozen=True, kw_only=True):
+    file: Upload
+
+
+def solve(request: Table, job: Job) -> Fields:
+    from tabletop.solver import dragon
+
+    puzzle = request.puzzle()
+    result = dragon.solve(puzzle, job.settings(puzzle.to_svg))
+    fields = verdict(result) | {"words": puzzle.in_words(), "layout": None}
+    if layout := result.answer:
+        in_order = tuple(sorted(layout.placements, key=lambda at: (at.y, at.x)))
+        layout = replace(layout, placements=in_order)
+        fields |= {"layout": layout.to_json(), "picture": puzzle.to_svg(layout)}
+        fields |= {"svg": puzzle.to_svg(layout, annotated=True)}
+    return fields
+
+
+def step(request: Step) -> Fields:
+    """The first so many of the laid tiles, and the last of them by itself."""
+    puzzle = request.reading().puzzle
+    layout = Layout(puzzle.width, puzzle.height, request.laid)
+    replace(puzzle, given=request.laid)  # A puzzle refuses placements that make no sense.
+    last = request.laid[: request.first][-1:]
+    marks = dict.fromkeys(last, "+")
+    return {
+        "svg": puzzle.to_svg(layout, first=request.first, marks=marks, annotated=True),
+        "tile": puzzle.tile_to_svg(last[0].tile, last[0].rotation) if last else None,
+    }
+
+
+def lay(request: Table) -> Fields:
+    """The table as it lies, with the rules that it breaks."""
+    puzzle = request.puzzle()
+    layout = puzzle.given_layout
+    faults = check_layout(puzzle, layout, partial=True)
+    return {
+        "svg": puzzle.to_svg(layout),
+        "layout": layout.to_json(),
+        "faults": [fault.reason for fault in faults],
+    }
+
+
+def open_layout(request: Open, _job: Job) -> Fields:
+    file = request.file
+    return parse_layout(file.content, request.reading().puzzle, source=file.name).to_json()
+
+
+def hint(request: Table, job: Job) -> Fields:
+    from tabletop.solver import dragon
+
+    puzzle = request.puzzle()
+
+    def draw(found: dragon.Hint) -> str:
+        layout, marks = found.scene(puzzle)
+        return puzzle.to_svg(layout, marks=marks)
+
+    pinned = {at.tile for at in request.reading().pinned}
+    result = dragon.hint(puzzle, job.settings(draw), pinned=pinned)
+    if (found := result.answer) is None:
+        return verdict(result)
+    at = found.placement
+    return verdict(result) | {
+        "words": found.in_words(),
+        "svg": draw(found),
+        "tile": puzzle.tile_to_svg(at.tile, at.rotation) if at else None,
+        "remove": found.remove,
+        "after": [each for each in found.layout.placements if each.tile not in pinned],
+    }
+
+
+def causes(request: Table, job: Job) -> Fields:
+    """For a set with no layout, what may be wrong; with one laid, why it may not be the real one."""
+    from tabletop.solver.dragon import diagnose
+
+    reading = request.reading()
+    puzzle = reading.puzzle
+    layout = Layout(puzzle.width, puzzle.height, request.laid) if request.laid else None
+    return {"causes": [_cause(each) for each in diagnose(reading, job.settings(), layout=layout)]}
+
+
+def _cause(cause: "Cause") -> Fields:
+    return replace(cause, repairs=cause.repairs[:_REPAIRS_SHOWN]).to_json()
