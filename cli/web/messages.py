@@ -44,7 +44,7 @@ def in_field(field: str) -> Iterator[None]:
 
 
 def perform(action: Action, body: bytes, *context: object) -> bytes:
-    """`{"result": ...}` or `{"error": ...}`. The action's first parameter says what `body` holds."""
+    """`{"result": ...}` or `{"error": ...}`. `body` has the action's first parameter's type."""
     try:
         kind = next(iter(signature(action).parameters.values())).annotation
         request = msgspec.json.decode(body, type=kind)

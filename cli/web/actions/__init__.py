@@ -13,6 +13,7 @@ CALLS: dict[str, Action] = {
     "tiles.edit": tiles.edit,
     "tiles.show": tiles.show,
     "dragon.step": dragon.step,
+    "dragon.judge": dragon.judge,
     "dragon.lay": dragon.lay,
     "trip.card": trips.card,
     "trip.show": trips.show,

@@ -8,6 +8,8 @@ from tabletop.cli.web.job import Job, verdict
 from tabletop.cli.web.messages import Fields, Message, Upload
 from tabletop.puzzles import InputError
 from tabletop.puzzles.snap import (
+    DraftSet,
+    Join,
     Layout,
     Placement,
     Puzzle,
@@ -50,12 +52,34 @@ class Open(Table, frozen=True, kw_only=True):
     file: Upload
 
 
+class Judgment(Table, frozen=True, kw_only=True):
+    join: Join
+    is_right: bool | None
+    """None takes back what was said of it."""
+
+
+def judge(request: Judgment) -> Fields:
+    puzzle, join = request.reading().puzzle, request.join
+
+    def judged(joins: tuple[Join, ...], is_among: bool) -> tuple[Join, ...]:
+        others = (each for each in joins if {each.first, each.second} != {join.first, join.second})
+        return (*others, *[join] * is_among)
+
+    joins = judged(puzzle.joins, request.is_right is True)
+    forbidden = judged(puzzle.forbidden, request.is_right is False)
+    stated = DraftSet.of(replace(puzzle, joins=joins, forbidden=forbidden)).settings
+    draft = request.draft.draft()
+    for key in ("join", "forbid"):
+        draft = draft.with_setting(key, [value for name, value in stated if name == key])
+    return {"draft": draft}
+
+
 def solve(request: Table, job: Job) -> Fields:
     from tabletop.solver import dragon
 
     puzzle = request.puzzle()
     result = dragon.solve(puzzle, job.settings(puzzle.to_svg))
-    fields = verdict(result) | {"words": puzzle.in_words(), "layout": None}
+    fields = verdict(result) | {"words": puzzle.in_words(), "right": puzzle.joins, "layout": None}
     if layout := result.answer:
         in_order = tuple(sorted(layout.placements, key=lambda at: (at.y, at.x)))
         layout = replace(layout, placements=in_order)
@@ -118,7 +142,7 @@ def hint(request: Table, job: Job) -> Fields:
 
 
 def causes(request: Table, job: Job) -> Fields:
-    """For a set with no layout, what may be wrong; with one laid, why it may not be the real one."""
+    """Why a set may have no layout; or, with one laid, why that may not be the real one."""
     from tabletop.solver.dragon import diagnose
 
     reading = request.reading()

@@ -86,6 +86,7 @@ def show(request: Drafted) -> Fields:
     ]
     return {
         "tiles": tiles,
+        "size": [puzzle.width, puzzle.height] if problem is None else None,
         "text": draft.to_text(),
         "untyped": len(draft.untyped),
         "remarks": draft.remarks,
