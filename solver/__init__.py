@@ -11,6 +11,7 @@ from tabletop.solver.play.win_rates import Simulation, WinRate
 from tabletop.solver.progress import Progress
 from tabletop.solver.result import EngineError, Result, Status
 from tabletop.solver.settings import Settings
+from tabletop.solver.warming import warm_up
 
 __all__ = [
     "BOTS",
@@ -31,4 +32,5 @@ __all__ = [
     "is_bot_path",
     "load_bot",
     "simulate",
+    "warm_up",
 ]
