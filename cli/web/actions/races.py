@@ -52,7 +52,7 @@ def course_json(course: Course) -> Fields:
 def course(request: Track) -> Fields:
     built = request.built()
     return {
-        "svg": built.to_svg(data_spaces=True),
+        "svg": built.to_svg(),
         "warnings": [warning.message for warning in built.warnings],
     }
 
@@ -102,7 +102,6 @@ def _plan(found: "RacePlan") -> Fields:
     return {
         "summary": str(found),
         "rows": found.rows(),
-        "svg": found.to_svg(data_spaces=True),
-        "picture": found.to_svg(),
+        "svg": found.to_svg(),
         "record": found.record.to_text(),
     }

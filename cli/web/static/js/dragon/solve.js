@@ -1,0 +1,161 @@
+/** The solution: laid tile by tile, with joins that can be called right or wrong. */
+
+import { h } from "../core/dom.js";
+import { Query } from "../core/query.js";
+import { transient } from "../core/redraw.js";
+import { call } from "../core/server.js";
+import { sentence } from "../core/words.js";
+import { button, downloads, row, stepper } from "../parts/controls.js";
+import { help, panel, workbench } from "../parts/layout.js";
+import { errorNotice, jobStatus, notice } from "../parts/notices.js";
+import { board, picture } from "../parts/picture.js";
+import { causesOfNoLayout, doubtsAbout } from "./causes.js";
+import { factChips, rulesPanel } from "./rules.js";
+import { lackOfTiles, shown, work } from "./work.js";
+
+/**
+ * @typedef {{first: [string, number], second: [string, number]}} Join
+ * @typedef {{status: string, reason: string, words: string, right: Join[], svg?: string,
+ *   picture?: string, layout: import("./work.js").Layout | null}} Solution
+ */
+
+/** @type {Query<Solution>} */
+const solution = new Query("job", "dragon.solve");
+/** @type {Query<{svg: string, tile: string | null}>} */
+const laying = new Query("call", "dragon.step");
+const chosen = transient({ join: /** @type {Join | null} */ (null) });
+
+/** @type {Record<number, string>} */
+export const TURNS = {
+  0: "as typed",
+  90: "a quarter turn clockwise",
+  180: "upside down",
+  270: "a quarter turn counterclockwise",
+};
+
+export function solveScreen() {
+  const { draft, step } = work.state;
+  const lack = lackOfTiles();
+  if (lack || !draft) return lack;
+  const found = solution.ask({ draft }).current;
+  const laid = found?.layout?.placements ?? [];
+  const at = Math.min(step ?? laid.length, laid.length);
+  laying.ask(step !== null && at > 0 ? { draft, laid, first: at } : null);
+  const svg = solution.progress?.svg ?? laying.value?.svg ?? solution.value?.svg;
+  const hasNone = found?.status === "impossible";
+  return workbench({
+    lead: panel(
+      "Solution",
+      jobStatus(solution, "Solving", found && verdict(found)),
+      laid.length > 0 && layingControls(laid, at),
+    ),
+    stage: hasNone
+      ? causesOfNoLayout(draft)
+      : board(
+          !solution.error && svg && picture(svg, joinTargets()),
+          !found && !solution.progress?.svg,
+        ),
+    rest: [
+      panel(
+        "Does it match your tiles?",
+        chosen.join && found ? judging(chosen.join) : help(JUDGING_HELP),
+        errorNotice(work.errorAt("join")),
+        factChips(draft),
+        found?.status === "solved" && doubtsAbout(draft, laid),
+      ),
+      panel(
+        "Keep it",
+        downloads([
+          ["Tile set", "my.tiles", shown.ask(draft).current?.text],
+          ["Layout", "layout.json", found?.layout],
+          ["Picture", "layout.svg", found?.picture],
+        ]),
+      ),
+      rulesPanel(draft),
+    ],
+  });
+}
+
+const JUDGING_HELP =
+  "Click where two tiles meet to call that join right or wrong. It solves again.";
+
+/** @param {Solution} found */
+function verdict({ status, reason, words, layout }) {
+  if (status === "solved") return notice("good", "Solved.", `${words}, checked by the referee.`);
+  if (status === "impossible") return notice("bad", "Impossible.", sentence(reason));
+  const best = layout ? " This is the fullest legal layout that was found." : "";
+  return notice("warn", "Not solved yet.", sentence(reason), best);
+}
+
+/** @param {import("./work.js").Placement[]} laid @param {number} at */
+function layingControls(laid, at) {
+  if (work.state.step === null) {
+    return row(button("Lay it tile by tile", () => work.look({ step: 1 }), { class: "primary" }));
+  }
+  const { tile, x, y, rotation } = laid[at - 1];
+  return h(
+    "div.stack",
+    {},
+    stepper("tile", at, 1, laid.length, (step) => work.look({ step })),
+    nextTile(laying.value?.tile, `Lay ${tile} at column ${x}, row ${y}, ${TURNS[rotation]}.`),
+    row(button("Show it all", () => work.look({ step: null }))),
+  );
+}
+
+/** @param {string | null | undefined} svg @param {string} words */
+export function nextTile(svg, words) {
+  return h("div.next-tile", {}, svg && picture(svg), h("p", { role: "status" }, words));
+}
+
+/** @returns {import("../parts/picture.js").Targets} */
+function joinTargets() {
+  /** @param {DOMStringMap} data @returns {Join} */
+  const joinOf = (data) => ({
+    first: [data.tile ?? "", Number(data.edge) - 1],
+    second: [data.meetsTile ?? "", Number(data.meetsEdge) - 1],
+  });
+  return {
+    selector: "[data-join]",
+    name: (data) => `Join of ${inWords(joinOf(data))}`,
+    pick: (data) => {
+      chosen.join = joinOf(data);
+      requestAnimationFrame(() => document.getElementById("join-right")?.focus());
+    },
+    mark: (data) => {
+      if (chosen.join && isSame(chosen.join, joinOf(data))) return "chosen";
+      return solution.value?.right.some((join) => isSame(join, joinOf(data))) ? "right" : "";
+    },
+  };
+}
+
+/** @param {Join} join */
+function judging(join) {
+  /** @param {boolean | null} isRight */
+  const say = (isRight) => () => {
+    chosen.join = null;
+    work.act("join", async () => {
+      work.edit(await call("dragon.judge", { draft: work.state.draft, join, isRight }));
+    });
+  };
+  return h(
+    "div.stack",
+    {},
+    h("p", {}, `The join of ${inWords(join)} is:`),
+    row(
+      button("Right", say(true), { class: "yes", id: "join-right" }),
+      button("Wrong", say(false), { class: "no" }),
+      button("Not sure", say(null)),
+    ),
+  );
+}
+
+/** @param {Join} join */
+function inWords({ first, second }) {
+  return [first, second].map(([tile, edge]) => `${tile} edge ${edge + 1}`).join(" and ");
+}
+
+/** @param {Join} one @param {Join} other */
+function isSame(one, other) {
+  const turned = { first: other.second, second: other.first };
+  return [other, turned].some((each) => inWords(each) === inWords(one));
+}
