@@ -21,6 +21,8 @@ from tabletop.cli.output import (
 )
 from tabletop.cli.sled.group import sled_group
 from tabletop.cli.trip.group import trip_group
+from tabletop.cli.ui import ui_command
+from tabletop.cli.warm_up import warm_up_command
 from tabletop.puzzles import InputError, __version__
 
 
@@ -114,6 +116,8 @@ main = Program(
         trip_group,
         sled_group,
         game_group,
+        ui_command,
+        warm_up_command,
     ],
 )
 click.version_option(__version__)(main)

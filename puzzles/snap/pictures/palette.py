@@ -22,6 +22,7 @@ _INKS = {
     "violet": "#b9a2f2",
     "silver": "#aab2ba",
 }
+_UNTYPED = "?"
 _GOLDEN_TURN = 0.381966
 
 
@@ -51,6 +52,7 @@ class Palette:
         border: str | None = None,
     ) -> None:
         labels = {label for tile in tiles for label in tile.edges if color_of(label) != BLANK}
+        labels.discard(_UNTYPED)
         pair = {label: color_of(min(label, mate(label))) for label in labels}
         names = list(_INKS)
         paints: dict[str, Paint] = {}
@@ -73,7 +75,7 @@ class Palette:
         return cls(puzzle.tiles, puzzle.mate, puzzle.border)
 
     def __getitem__(self, label: str) -> Paint | None:
-        """None for a blank."""
+        """None for a blank, and for an edge that is not typed yet."""
         return self._paints.get(label)
 
 

@@ -10,6 +10,7 @@ from random import Random
 from tabletop.puzzles.errors import InputError, closest, quoted
 from tabletop.puzzles.snapshots.components.board import DATA, STATES
 from tabletop.puzzles.snapshots.components.card_lines import (
+    card_line,
     copies_of,
     named_apart,
     parse_card_line,
@@ -44,6 +45,10 @@ class Deck:
     """What the reader assumed or left out, and then the warnings."""
     warnings: tuple[str, ...] = ()
     """Those of the notes that tell of a likely mistake."""
+
+    def to_text(self) -> str:
+        """The deck file: a line for each card, top first."""
+        return "".join(f"{card_line(card)}\n" for card in self.cards)
 
     def shuffled(self, seed: int) -> "Deck":
         """The same cards in an order that depends only on the seed."""

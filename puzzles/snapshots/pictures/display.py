@@ -66,10 +66,10 @@ def view_picture(
     return _picture(marks, lines)
 
 
-def view_drawing(view: TripView, moves: Sequence[Move] = ()) -> Svg:
+def view_drawing(view: TripView, moves: Sequence[Move] = (), *, tagged: bool = False) -> Svg:
     captions = [f"{number}. {view.describe(move)}" for number, move in enumerate(moves, 1)]
     fills = dict.fromkeys(_goals(view), GOLD) | {view.space: GREEN}
-    drawing = MapDrawing(_progress(view), fills, captions)
+    drawing = MapDrawing(_progress(view), fills, captions, tagged=tagged)
     for move in moves:
         card = view.cards.get(move.ticket)
         ticket = card if isinstance(card, Ticket) else None

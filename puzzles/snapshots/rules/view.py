@@ -57,6 +57,12 @@ class TripView(View[Move]):
         """The hand by name."""
         return {card.name: card for card in self.hand}
 
+    def to_svg(self, moves: Sequence[Move] = (), *, tagged: bool = False) -> str:
+        """The map with `moves` marked. With `tagged`, each space's shape has a `data-state`."""
+        from tabletop.puzzles.snapshots.pictures.display import view_drawing
+
+        return view_drawing(self, moves, tagged=tagged).to_text()
+
     def legal_moves(self) -> Sequence[Move]:
         return moves_from(self.space, self.hand, self.options.four_corners)
 

@@ -87,8 +87,8 @@ def race_scene(states: Sequence[Race]) -> Scene:
     return Scene(last.course, whole, tuple(markers), tuple(trails), last.felled)
 
 
-def view_scene(view: SledView, moves: Sequence[Move]) -> Scene:
-    """The stretch ahead of one sled, with the end of each of `moves` numbered."""
+def view_scene(view: SledView, moves: Sequence[Move], *, every_sled: bool = False) -> Scene:
+    """The stretch ahead of one sled, or of every sled, with the end of each of `moves` numbered."""
     course = view.course
     runs = list(enumerate(map(view.check, moves)))[::-1]
     colors = len(LETTERS) - 1
@@ -104,7 +104,9 @@ def view_scene(view: SledView, moves: Sequence[Move]) -> Scene:
         for rank, run in runs
     ]
     markers.append(Marker(view.space, "@", 0, is_sled=True))
-    return Scene(course, _stretch(course, view.space), tuple(markers), trails, view.felled)
+    stretches = [_stretch(course, at) for at in (view.space, *(view.rivals if every_sled else ()))]
+    shown = range(min(each.start for each in stretches), max(each.stop for each in stretches))
+    return Scene(course, shown, tuple(markers), trails, view.felled)
 
 
 def rival_letters(view: SledView) -> dict[str, int]:
