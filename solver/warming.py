@@ -1,7 +1,6 @@
 """Compiling every kernel ahead of use, by running a small job on each."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import replace
 from random import Random
 
@@ -63,14 +62,13 @@ def _trips() -> None:
     from tabletop.solver.trip import Trip
     from tabletop.solver.trip.search.cost_to_go import with_table
     from tabletop.solver.trip.search.encoding import Encoding
-    from tabletop.solver.trip.search.one_pass import TripPass, UnfinishedError
+    from tabletop.solver.trip.search.one_pass import TripPass
 
     plan = Trip.plan("CA", read_deck().cards)
-    route = Trip.route("CA", [*plan.attractions[2:10], *plan.tickets[:6]])
+    route = Trip.route("CA", [*plan.attractions[2:11], *plan.tickets[:8]])
     with_table(route, Budget(_WHOLE))
     # With only a poor trip to beat, the pass outgrows its first store, as a hard trip would.
-    with suppress(UnfinishedError):
-        TripPass(Encoding(plan), 10**6, (99, 0), Budget(_BRIEF)).run()
+    TripPass(Encoding(route), 10**6, (99, 9), Budget(_WHOLE)).run()
     advise(deal("snapshots", ["Solo"], Random(0)).start().view(0), _WHOLE)
 
 
