@@ -4,6 +4,7 @@ A kernel takes arrays, numbers, and tuples of those, and returns nothing, a numb
 of numbers. It may make no array and assign no slice. It runs without the GIL.
 """
 
+import os
 from collections.abc import Callable
 from functools import update_wrapper
 from threading import Lock
@@ -30,6 +31,12 @@ class Kernel(Source):
         super().__init__(function)
         update_wrapper(self, function)
         self.routines: dict[Signature, Routine] = {}
+        self._unlock()
+        if hasattr(os, "register_at_fork"):
+            os.register_at_fork(after_in_child=self._unlock)
+
+    def _unlock(self) -> None:
+        """A forked process has none of the threads that may have been loading this kernel."""
         self._loading = Lock()
 
     def __call__(self, *arguments: Any) -> Any:

@@ -13,12 +13,19 @@ from contextlib import suppress
 from threading import Lock, Timer
 
 from tabletop.solver.runtime.machine_code.arguments import Signature
+from tabletop.solver.runtime.machine_code.target import ANSWER
 
 _IDLE_SECONDS = 20
 _PROGRAM = """
-import gc, pickle, signal, sys
+import gc, os, pickle, signal, sys, threading, time
 signal.signal(signal.SIGINT, signal.SIG_IGN)
 gc.disable()
+def end_with(parent):
+    while os.getppid() == parent:
+        time.sleep(0.2)
+    os._exit(1)
+if os.name == "posix":
+    threading.Thread(target=end_with, args=[int(sys.argv[1])], daemon=True).start()
 sys.modules["scipy"] = None  # numba would import it, for functions that no kernel uses.
 sys.path[:] = pickle.load(sys.stdin.buffer)
 from tabletop.solver.runtime.machine_code.compiler import serve
@@ -49,6 +56,8 @@ class _Child:
                 assert self._process.stdout
                 self._process.stdin.write(request)
                 self._process.stdin.flush()
+                # Python's start-up hooks may print, and pickle could wait for ever on their words.
+                any(line.endswith(ANSWER) for line in self._process.stdout)
                 code: bytes | None = pickle.load(self._process.stdout)
             except (OSError, EOFError, ValueError, pickle.UnpicklingError):
                 self.end()
@@ -75,8 +84,10 @@ class _Child:
 
 def _started() -> "subprocess.Popen[bytes]":
     settings = {name: value for name, value in os.environ.items() if not name.startswith("NUMBA_")}
+    # Under other flags it would make other bytecode of a kernel, and so another fingerprint.
+    flags = ["-P", *["-O"] * sys.flags.optimize]
     return subprocess.Popen(
-        [sys.executable or "", "-P", "-c", _PROGRAM],
+        [sys.executable or "", *flags, "-c", _PROGRAM, str(os.getpid())],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,
@@ -92,6 +103,8 @@ if hasattr(os, "register_at_fork"):
 
 def compiled_apart(module: str, name: str, made_from: bytes, signature: Signature) -> bytes | None:
     """A kernel's machine code; None if the child fails, or sees a kernel of another fingerprint."""
+    if getattr(sys, "frozen", False):
+        return None  # Its executable is the caller's own program, and not Python.
     try:
         request = pickle.dumps((module, name, made_from, signature))
     except (AttributeError, pickle.PicklingError):

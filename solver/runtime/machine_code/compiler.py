@@ -16,7 +16,7 @@ from numba import types
 from tabletop.solver.runtime.machine_code.arguments import MOST_RESULTS, Signature
 from tabletop.solver.runtime.machine_code.dispatchers import dispatcher_of
 from tabletop.solver.runtime.machine_code.source import Source, fingerprint
-from tabletop.solver.runtime.machine_code.target import ENTRY, target_machine
+from tabletop.solver.runtime.machine_code.target import ANSWER, ENTRY, target_machine
 
 _WORD = ir.IntType(64)
 _ADDRESS_OF_THIS_PROCESS = "numba.dynamic.globals"
@@ -29,7 +29,7 @@ def serve() -> None:
         module, name, made_from, signature = pickle.load(sys.stdin.buffer)
         source = getattr(import_module(module), name)
         is_same = fingerprint(source) == made_from
-        pickle.dump(machine_code(source, signature) if is_same else None, answers)
+        answers.write(ANSWER + pickle.dumps(machine_code(source, signature) if is_same else None))
         answers.flush()
 
 

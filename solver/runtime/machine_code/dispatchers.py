@@ -26,6 +26,8 @@ def dispatcher_of(source: Source, *, for_python: bool = True) -> Any:
     space = _for_numba(function.__globals__, names_in(function.__code__))
     twin = FunctionType(function.__code__, space, argdefs=function.__defaults__)
     wrappers = {"no_cpython_wrapper": not for_python, "no_cfunc_wrapper": True}
+    # Kernels count on machine integers, so they would give other answers as plain Python.
+    numba.config.DISABLE_JIT = False  # type: ignore[attr-defined]
     return numba.njit(nogil=True, forceinline=source.inline, **wrappers, **_LEAN)(twin)
 
 

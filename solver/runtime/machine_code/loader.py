@@ -31,6 +31,15 @@ _libraries: list[object] = []
 """LLVM unloads code once nothing refers to its library."""
 
 
+def _unlock() -> None:
+    global _linking
+    _linking = Lock()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_unlock)
+
+
 def routine_for(source: Source, signature: Signature) -> Routine:
     """The kernel as machine code; or on numba itself, where that cannot be made or linked."""
     is_debugged = os.environ.get("NUMBA_BOUNDSCHECK", "0") not in ("", "0")

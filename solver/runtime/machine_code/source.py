@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Callable, Iterator
+from enum import EnumType
 from types import CodeType, ModuleType
 from typing import Any
 
@@ -43,7 +44,10 @@ def fingerprint(source: Source) -> bytes:
     return hashlib.sha256(repr(list(_described(source, [], set()))).encode()).digest()
 
 
-def _described(value: Any, names: list[str], seen: set[int]) -> Iterator[object]:
+def _described(
+    value: Any, names: list[str], seen: set[int], inside: tuple[int, ...] = ()
+) -> Iterator[object]:
+    """`inside` are the modules that led to the value, which may refer to one another."""
     if isinstance(value, Source):
         function = value.function
         yield function.__module__, function.__qualname__, value.inline
@@ -56,8 +60,10 @@ def _described(value: Any, names: list[str], seen: set[int]) -> Iterator[object]
         yield from _described(value.co_consts, names, seen)
     elif isinstance(value, ModuleType):
         yield value.__name__
-        if not is_library(value):
-            yield from _looked_up(vars(value), [n for n in names if not _is_module(value, n)], seen)
+        if not is_library(value) and id(value) not in inside:
+            yield from _looked_up(vars(value), names, seen, (*inside, id(value)))
+    elif isinstance(value, EnumType):
+        yield value.__name__, repr(value.__members__)
     elif isinstance(value, np.ndarray):
         yield value.dtype.str, value.shape, hashlib.sha256(value.tobytes()).digest()
     elif isinstance(value, tuple):
@@ -70,11 +76,9 @@ def _described(value: Any, names: list[str], seen: set[int]) -> Iterator[object]
         yield type(value).__name__, repr(value)
 
 
-def _looked_up(space: dict[str, Any], names: list[str], seen: set[int]) -> Iterator[object]:
+def _looked_up(
+    space: dict[str, Any], names: list[str], seen: set[int], inside: tuple[int, ...] = ()
+) -> Iterator[object]:
     for name in names:
         if name in space:
-            yield name, list(_described(space[name], names, seen))
-
-
-def _is_module(module: ModuleType, name: str) -> bool:
-    return isinstance(vars(module).get(name), ModuleType)
+            yield name, list(_described(space[name], names, seen, inside))

@@ -7,6 +7,8 @@ from llvmlite import binding as llvm
 
 ENTRY = "tabletop_kernel"
 """The one symbol of each object file."""
+ANSWER = b"tabletop answers\n"
+"""The line before each answer of the process that compiles."""
 
 
 @cache

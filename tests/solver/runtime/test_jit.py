@@ -4,11 +4,14 @@ import os
 import shutil
 import subprocess
 import sys
+from enum import IntEnum
+from types import ModuleType
 
 import numpy as np
 import pytest
 
-from tabletop.solver.runtime.jit import lowest_bit, popcount
+from tabletop.solver.runtime.jit import lean_kernel, lowest_bit, popcount
+from tabletop.solver.runtime.machine_code.source import fingerprint
 from tests.support import posix_only
 
 CONSTANTS = """
@@ -32,6 +35,7 @@ from tabletop.solver.runtime.jit import lean_kernel, lowest_bit, popcount
 
 @lean_kernel
 def scaled(pair):
+    "Python drops this line under -OO."
     return FACTOR * shifted(pair.first)
 
 @lean_kernel
@@ -54,10 +58,10 @@ assert ("numba" in sys.modules) == {on_numba}
 """
 
 
-def python(folder, program, **settings):
+def python(folder, program, *flags, **settings):
     environment = {k: v for k, v in os.environ.items() if not k.startswith("NUMBA_")}
     environment |= {"NUMBA_CACHE_DIR": str(folder / "cache"), **settings}
-    command = [sys.executable, "-B", "-c", program]
+    command = [sys.executable, "-B", *flags, "-c", program]
     return subprocess.check_output(command, cwd=folder, env=environment, text=True).strip()
 
 
@@ -114,6 +118,76 @@ def test_a_damaged_file_is_rebuilt(folder, damage):
 def test_the_switch_of_coverage_jobs_changes_nothing(folder):
     shutil.rmtree(folder / "cache")
     assert answer(folder, NUMBA_DISABLE_JIT="1") == "42 compiled"
+
+
+def test_the_switch_of_coverage_jobs_changes_nothing_without_a_child(folder):
+    shutil.rmtree(folder / "cache")
+    program = """
+import sys, numpy as np, kernels
+sys.executable = None
+print(kernels.every_kind(np.ones((1, 2)), np.ones(1), (0.5, True), 12, 1))
+"""
+    assert python(folder, program, NUMBA_DISABLE_JIT="1") == "(1.5, True, 12, 2, 2)"
+
+
+def test_what_python_prints_as_it_starts_is_not_taken_for_code(folder):
+    shutil.rmtree(folder / "cache")
+    (folder / "sitecustomize.py").write_text("print('Banner', end=' ')")
+    assert answer(folder, PYTHONPATH=str(folder)) == "Banner 42 compiled"
+
+
+def test_code_is_cached_under_python_s_optimizing_flags(folder):
+    program = PROGRAM.format(before="", on_numba=False) + "print('numba' in sys.modules)"
+    assert python(folder, program, "-OO") == "42 compiled\nFalse"
+
+
+def test_a_frozen_program_is_not_started_again_as_the_compiler(folder):
+    shutil.rmtree(folder / "cache")
+    assert answer(folder, before="sys.frozen = True", on_numba=True) == "42 compiled"
+
+
+@posix_only
+def test_a_fork_while_another_thread_loads_a_kernel_does_not_hang(folder):
+    before = """
+import os, signal
+from tabletop.solver.runtime.machine_code import loader
+kernels.scaled._loading.acquire(), loader._linking.acquire()
+if os.fork():
+    os._exit(os.waitstatus_to_exitcode(os.wait()[1]))
+signal.alarm(100)
+"""
+    assert answer(folder, before=before) == "42 cached"
+
+
+@posix_only
+def test_the_child_ends_with_a_parent_that_is_killed(folder):
+    """The child holds a pipe, and never ends its import, so the pipe closes only if it is ended."""
+    os.mkfifo(folder / "alive")
+    (folder / "endless.py").write_text(
+        "import os, time\nalive = open('alive', 'w')\nos.kill(os.getppid(), 9)\ntime.sleep(100)\n"
+        "print('outlived', file=alive, flush=True)"
+    )
+    program = "from tabletop.solver.runtime.machine_code.child import compiled_apart as ask\n"
+    program += "ask('endless', 'kernel', b'', ())"
+    with subprocess.Popen([sys.executable, "-B", "-c", program], cwd=folder):
+        assert (folder / "alive").read_text() == ""
+
+
+def holding(value):
+    outer, inner = ModuleType("outer"), ModuleType("inner")
+    outer.inner, inner.outer, inner.FIRST = inner, outer, value
+    return outer
+
+
+@pytest.mark.parametrize(
+    ("expression", "make"),
+    [("held.FIRST", lambda n: IntEnum("Kind", {"FIRST": n})), ("held.inner.FIRST", holding)],
+    ids=["enumeration", "module in a module"],
+)
+def test_the_fingerprint_follows_attributes(expression, make):
+    kernels = [lean_kernel(eval(f"lambda: {expression}", {"held": make(n)})) for n in (1, 1, 2)]
+    one, same, other = map(fingerprint, kernels)
+    assert one == same != other
 
 
 def test_a_cache_that_cannot_be_made_costs_no_answer(folder):
