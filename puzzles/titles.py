@@ -15,6 +15,7 @@ TITLE_KEYS = ("title", "name", "puzzle", "author", "source", "date", "note")
 
 # A name with a digit, or numbers in a row, make a line of data that went wrong.
 _LIKE_DATA = re.compile(r"^\S*\d|\d[ ,;]+-?\d")
+_TOTALS = ("grand total", "totals", "count", "average", "summe", "gesamt")
 _DATE = re.compile(r"\b(\d{4}-\d\d-\d\d( \d\d:\d\d(:\d\d)?)?|\d\d?([./])\d\d?\4\d{4})\b")
 
 
@@ -55,7 +56,8 @@ def is_prose(line: Line, keywords: Collection[str] = ()) -> bool:
 
 def is_total(line: Line) -> bool:
     """Whether a table's last row is its sums."""
-    return re.split("[ ,;:]", line.text.casefold())[0] in ("total", "sum")
+    first_word = re.split("[ ,;:]", line.text.casefold())[0]
+    return first_word in ("total", "sum") or line.cells[0].casefold().strip(":") in _TOTALS
 
 
 def title_note(line: Line) -> str:

@@ -2,6 +2,7 @@
 
 import json
 import re
+from dataclasses import replace
 from typing import Any, TypeVar
 
 import msgspec
@@ -14,6 +15,8 @@ T = TypeVar("T")
 
 _FAULT = re.compile(r"(.*?)(?: - at `\$\.?([^`]*)`)?", re.DOTALL)
 _SURROGATE = re.compile("[\ud800-\udfff]")
+_FENCED = re.compile(r"^```\w*+\s++([\[{][^`]*+)```", re.MULTILINE)
+_SETTING_OR_DATA = re.compile(r"^[\w-]++ ?[:=] *+\S|\d[ ,;]++\d", re.MULTILINE)
 _LONGEST_CAUSE = 200
 
 
@@ -36,6 +39,17 @@ def parse_json(document: Document) -> Any:
     except InputError as error:
         raise error.within(document.source) from None
     return value
+
+
+def with_prose_as_comments(document: Document) -> Document:
+    """A page with one fenced block of JSON, in which `#` now starts every other line."""
+    if document.text.count("```") != 2 or not (found := _FENCED.search(document.text)):
+        return document
+    before, after = document.text[: found.start(1)], document.text[found.end(1) :]
+    if _SETTING_OR_DATA.search(before + after):
+        return document
+    before, after = (re.sub(r"(?m)^(?=.)", "# ", text) for text in (before, after))
+    return replace(document, text=before + found[1] + after)
 
 
 def convert(value: object, kind: type[T], source: str = "", place: str = "") -> T:

@@ -1,10 +1,12 @@
 """The size and the border of a set that states neither, judged from its tiles as a whole."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from tabletop.puzzles.errors import quoted
 from tabletop.puzzles.snap.components.tiles import Tile
 from tabletop.puzzles.snap.formats import frames
-from tabletop.puzzles.snap.formats.frames import Size
+from tabletop.puzzles.snap.formats.frames import Edges, Size
 from tabletop.puzzles.snap.formats.reading import Remark
 from tabletop.puzzles.snap.formats.tile_file import TileFile
 from tabletop.puzzles.snap.formats.titles import is_number
@@ -28,8 +30,7 @@ def framing_label(file: TileFile, tiles: Sequence[Tile]) -> tuple[str, Size] | N
         if size and label == "0" and file.is_piece_list:
             return label, size
         # With few colors, any label makes a frame now and then, so the corners must agree too.
-        opposite = any(e[0] == e[2] == label or e[1] == e[3] == label for e in edges)
-        if size and min(size) > 1 and not opposite:
+        if size and min(size) > 1 and not _on_opposite_sides(edges, label):
             return label, size
     return None
 
@@ -94,4 +95,21 @@ def likely_border(file: TileFile, puzzle: Puzzle) -> tuple[str | None, Remark | 
     # One zero too many or too few may be the very typo that the user is looking for.
     if (puzzle.rotate or framed) and abs(shown - rim) <= 1:
         return None, Remark(f"{figures}; {offer}", settings=settings)
-    return None, None
+    return None, _other_frame(puzzle)
+
+
+def _other_frame(puzzle: Puzzle) -> Remark | None:
+    """A warning for a label such as `grey` or `a` that would frame the board exactly."""
+    size, edges = (puzzle.width, puzzle.height), [tile.edges for tile in puzzle.tiles]
+    if puzzle.sides != 4 or min(size) < 3:
+        return None
+    uses = Counter(label for piece in edges for label in piece)
+    for label in (label for label in uses if uses[label] == 2 * sum(size)):
+        if frames.framed_size(edges, label) and not _on_opposite_sides(edges, label):
+            text = f"The edges with {quoted(label)} would frame the board; if they are its rim, "
+            return Remark(f"{text}add 'border: {label}'.", True, settings=(("border", label),))
+    return None
+
+
+def _on_opposite_sides(edges: Edges, label: str) -> bool:
+    return any(e[0] == e[2] == label or e[1] == e[3] == label for e in edges)

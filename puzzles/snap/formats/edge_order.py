@@ -17,17 +17,21 @@ _SIDE_OF_WORD = {
     word: side
     for side, words in {
         "T": "top north up upper above oben nord norden haut arriba norte superior cima boven "
-        "noord alto sopra upp",
-        "R": "right east rechts ost osten droite est derecha este direita leste oost destra höger",
+        "noord alto sopra upp верх 上",
+        "R": "right east rechts ost osten droite est derecha este direita leste oost destra höger "
+        "право 右",
         "B": "bottom south down lower below bot unten süd süden bas sud abajo sur inferior baixo "
-        "sul onder zuid basso sotto ner",
-        "L": "left west links westen gauche ouest izquierda oeste esquerda sinistra ovest vänster",
+        "sul onder zuid basso sotto ner низ 下",
+        "L": "left west links westen gauche ouest izquierda oeste esquerda sinistra ovest vänster "
+        "лево 左",
     }.items()
     for word in words.split()
 }
 _EDGE_NOUN = "edge|side|colou?r|label|val(?:ue)?|pic(?:ture)?"
 _GLUED = re.compile(rf"^({_EDGE_NOUN})(?=.)|(?<=.)({_EDGE_NOUN})$")
 _BACKWARD = re.compile(r"(counter|anti)[ -]?clockwise|\bccw\b", re.IGNORECASE)
+_POINTER = re.compile(r"[↑→↓←]|\b(12|3|6|9) ?o'? ?clock", re.IGNORECASE)
+_SIDE_OF_POINTER = dict(zip([*"↑→↓←", "12", *"369"], [*_SIDE_WORDS.values()] * 2, strict=True))
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 
 
@@ -68,6 +72,7 @@ def order_mentioned(text: str) -> str | None:
 
 def heading_words(text: str) -> list[str]:
     """The words and numbers of a heading such as `topColor`, `edge_1` or `Left picture`."""
+    text = _POINTER.sub(lambda found: f" {_SIDE_OF_POINTER[found[1] or found[0]]} ", text)
     words = re.findall(r"[^\W\d_]+|\d+", _CAMEL_HUMP.sub(" ", text).casefold())
     return [part for word in words for part in _unglued(word)]
 

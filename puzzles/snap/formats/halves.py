@@ -49,7 +49,7 @@ def _has_a_letter(label: str) -> bool:
 def _cuts(label: str) -> Iterator[tuple[str, str, str]]:
     """Each way to take a mark off a label. The ways sort from the most telling to the least."""
     yield ("1 sign", *_sign_and_stem(label))
-    if found := re.fullmatch(r"(.+)[_/.:-]([^\W_]+)", label):
+    if found := re.fullmatch(r"(.+?)(?:[_/.:-]|_?\()([^\W_]+)\)?", label):
         yield "2 last word", found[2], found[1]
     if found := re.fullmatch(r"([^\W_]+)[_/.:-](.+)", label):
         yield "3 first word", found[1], found[2]

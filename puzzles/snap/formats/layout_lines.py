@@ -9,6 +9,7 @@ from tabletop.puzzles.snap.components.tile_lines import words_of
 from tabletop.puzzles.snap.components.tiles import Placement
 from tabletop.puzzles.snap.formats.edge_order import heading_words
 from tabletop.puzzles.snap.formats.frames import Size
+from tabletop.puzzles.snap.formats.ornaments import without_ornaments
 from tabletop.puzzles.snap.formats.places import (
     Names,
     not_a_placement,
@@ -31,6 +32,10 @@ _ROLES = {
     "tile": "tile name id piece card",
 }
 _USUAL_COLUMNS = ("tile", "x", "y", "rotation")
+_BESIDE_COLUMNS = re.compile(
+    r"(format|order|field|line|position|coordinate)s?|columns|clockwise"
+    r"|each|one|per|is|are|as|in|the|a|its|of|and|then|first"
+)
 _BACKWARD = {"ccw", "counterclockwise", "anticlockwise", "counter", "anti"}
 
 
@@ -38,6 +43,12 @@ def placements_in(document: Document, names: Names) -> tuple[Size | None, list[P
     """The size that the lines state, if any, and their placements."""
     lines = [line for line in document.lines("\t;,") if not _is_comment(line, names)]
     check_limit(len(lines), 2 * MAX_TILES, "lines of placements")
+    plain = (
+        each
+        for line in lines
+        for each in ([line] if _starts_with_a_tile(line, names) else without_ornaments([line]))
+    )
+    lines = list(plain)
     header = next((line for line in lines[:MOST_TITLES] if _columns(line)), None)
     above = lines[: lines.index(header)] if header else []
     _, rows = split_titles(
@@ -93,6 +104,8 @@ def _columns(line: Line) -> Columns | None:
     roles, headings = _roles(line), _headings(line)
     if not {"x", "y"} <= set(roles) or sum(map(_is_number, headings)) > 1:
         return None
+    if re.search(r"\b(from 1|1[ -](based|indexed))\b", line.text, re.IGNORECASE):
+        raise line.error("x and y are counted from 0, and this header says otherwise")
     if "tile" not in roles and not roles[0]:
         roles[0] = "tile"
     if len(roles) == len(_USUAL_COLUMNS) and "rotation" not in roles and not roles[-1]:
@@ -105,12 +118,23 @@ def _columns(line: Line) -> Columns | None:
 
 
 def _columns_in_a_comment(document: Document) -> Columns | None:
-    """Programmers write the header as a comment: `# tile row column rotation`."""
-    for _, record in islice(document.records(), MOST_TITLES):
-        text = " ".join(words_of(record.lstrip("# ")))
-        line = Line(text, (text,), "", "")
-        if record.startswith("#") and sorted(_roles(line)) == sorted(_USUAL_COLUMNS):
-            return _columns(line)
+    """Programmers write the header as a comment, such as `# format: tile row column rotation`."""
+    for number, record in islice(document.records(), MOST_TITLES):
+        words = heading_words(record)
+        roles = [next((r for r, its in _ROLES.items() if w in its.split()), "") for w in words]
+        named = tuple(dict.fromkeys(filter(None, roles)))
+        if "rotation" in record.casefold() and _BACKWARD.intersection(words):
+            cause = "a rotation is clockwise, and this line says otherwise"
+            raise InputError(cause, document.source, f"line {number}")
+        others = (word for word, role in zip(words, roles, strict=True) if not role)
+        is_plain = all(map(_BESIDE_COLUMNS.fullmatch, others))
+        if is_plain and len(named) == len(_USUAL_COLUMNS):
+            return named
+        if is_plain and [role for role in named if role in ("x", "y")] == ["y", "x"]:
+            return "tile", "y", "x", "rotation"
+        if re.search(r"\brow,? col(umn)?\b", record, re.IGNORECASE):
+            cause = "this remark puts the row first; head the columns to say which is which"
+            raise InputError(cause, document.source, f"line {number}")
     return None
 
 
@@ -123,6 +147,8 @@ def _is_title(line: Line, names: Names, *, above_header: bool) -> bool:
     numbers = sum(map(_is_number, words_of(line.text)[-3:]))
     if above_header:
         return numbers < 3
+    if re.search(r"[|{].*\d", line.text) and len(re.findall(r"\d+", line.text)) > 2:
+        return False
     if numbers > 1 or _starts_with_a_tile(line, names) or re.match(r"\S*\d", line.text):
         return False
     if not any(map(str.isalpha, line.text)):

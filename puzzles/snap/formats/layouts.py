@@ -1,6 +1,7 @@
 """Layout files: JSON, lines of `A1 0 0 90`, an address, or a list of several layouts."""
 
 import os
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
@@ -16,7 +17,7 @@ from tabletop.puzzles.snap.formats.layout_lines import placements_in
 from tabletop.puzzles.snap.formats.places import Names, parse_placement, parse_size, placement_text
 from tabletop.puzzles.snap.rules.puzzle import LAYOUT_FORMAT, Layout, Puzzle, check_board
 from tabletop.puzzles.text import Document, FilePath, as_document, read_document
-from tabletop.puzzles.typed_json import check_format, convert, parse_json
+from tabletop.puzzles.typed_json import check_format, convert, parse_json, with_prose_as_comments
 
 __all__ = [
     "Names",
@@ -30,6 +31,9 @@ __all__ = [
 ]
 
 T = TypeVar("T")
+
+_COMMENT_LINE = re.compile(r"^\ufeff?[ \t]*+(?:#|//|```).*", re.MULTILINE)
+_JSON = re.compile(r"[\ufeff\s]*+(?:\[\s*+)?\{")
 
 
 class _LayoutJson(msgspec.Struct):
@@ -129,7 +133,11 @@ def _stated(document: Document, names: Names) -> Stated:
         if is_address(document.text):
             address = parse_address(document.text)
             return Stated((address.width, address.height), address, document.source)
-        size, placements = (_from_json if document.is_json else placements_in)(document, names)
+        bare = _COMMENT_LINE.sub("", with_prose_as_comments(document).text)
+        if _JSON.match(bare):
+            size, placements = _from_json(Document(bare, document.source), names)
+        else:
+            size, placements = placements_in(document, names)
     except InputError as error:
         raise error.within(document.source) from None
     return Stated(size, tuple(placements), document.source)
@@ -141,6 +149,7 @@ def _from_json(document: Document, names: Names) -> tuple[Size | None, list[Plac
     if "".join(end.split()) == "}" and body.rstrip().endswith(","):
         document = Document(body.rstrip()[:-1] + bracket + end, document.source)
     value = parse_json(document)
+    value = {"placements": value} if isinstance(value, list) else value
     if "moves" in value:
         raise InputError("this is a game's record, which `tabletop game check` reads")
     if "format" in value:

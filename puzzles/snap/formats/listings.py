@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 from typing import Any
 
 from tabletop.puzzles.errors import InputError, quoted
@@ -15,7 +16,7 @@ from tabletop.puzzles.snap.components.tile_lines import (
     words_of,
 )
 from tabletop.puzzles.snap.components.tiles import BLANK, SHAPES
-from tabletop.puzzles.snap.formats.edge_order import CLOCKWISE
+from tabletop.puzzles.snap.formats.edge_order import CLOCKWISE, order_mentioned
 from tabletop.puzzles.snap.formats.headers import Header, header_of
 from tabletop.puzzles.text import Document, Line, setting_key
 from tabletop.puzzles.typed_json import parse_json
@@ -29,9 +30,10 @@ _SCAFFOLD = re.compile(r"[\W_]*|.*[\[({] *")
 _OWN_LINE = re.compile(r"""[^\[\]=]*[^\[\]=\s({][ ,;"]*\[[^\[\]']*\](?! ?=)[^\[\]]*""")
 _QUOTED_NAME = re.compile(r'^"(?:[^"]|"")*+"(?= \[)')
 _LONGEST_OWN_LINE = 2_000
-_LISTS = ("tiles", "pieces", "cards", "squares", "puzzle", "board")
+_LISTS = ("tiles", "pieces", "cards", "squares", "puzzle", "board", "data")
 _SIZES = (("width", "height"), ("w", "h"), ("cols", "rows"), ("columns", "rows"), ("n", "n"))
 _SETTINGS = ("size", "border", "rotate", "match", "edge-order", "whole-dragons", "spare")
+_ORDERS = ("order", "sides", "edges", "columns", "format", "directions", "side-order")
 _OTHER_JSON = {
     "placements": "a layout, which goes after the tile set",
     "moves": "a game's record, which `tabletop game check` reads",
@@ -73,6 +75,8 @@ def _from_json(value: Any, source: str) -> tuple[list[Line], list[str]]:
             raise InputError(f"this is {kind}")
         if listed:
             value = fields.pop(listed)
+            if not any(entry.names_its_sides for entry in islice(_json_entries(value), 1)):
+                _rename_the_order(fields)
             settings = [Line(text, (text,), source, key) for key, text in _json_settings(fields)]
             notes = [f"Fields not read: {', '.join(map(quoted, fields))}."] * bool(fields)
     if isinstance(value, list) and all(isinstance(item, str) and item[3:] for item in value):
@@ -83,6 +87,14 @@ def _from_json(value: Any, source: str) -> tuple[list[Line], list[str]]:
         raise InputError("this is JSON, but it holds no list of tiles")
     check_limit(len(entries), MAX_TILES, "tiles")
     return [*settings, *_lines([(f"tile {n}", e) for n, e in enumerate(entries, 1)], source)], notes
+
+
+def _rename_the_order(fields: dict[str, Any]) -> None:
+    """A field such as `"sides": ["top", "bottom", "left", "right"]` is the edge order."""
+    for key in (key for key in _ORDERS if key in fields and "edge-order" not in fields):
+        if order := order_mentioned(str(fields[key])[:_LONGEST_OWN_LINE]):
+            del fields[key]
+            fields["edge-order"] = order
 
 
 def _json_settings(fields: dict[str, Any]) -> Iterator[tuple[str, str]]:

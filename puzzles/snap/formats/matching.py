@@ -38,6 +38,17 @@ def guess_match(labels: Collection[str], *, squares: bool) -> tuple[Match, str]:
     return "same", ""
 
 
+def numbered_halves(labels: Collection[str]) -> Remark | None:
+    """A warning for labels such as 11, 12, 21 and 22, which may be pictures and their halves."""
+    if not all(re.fullmatch(r"[1-9]\d", label) for label in labels):
+        return None
+    pairs = sorted(sorted(group) for group in halves_by_stem(list(labels)) if len(group) == 2)
+    if len({label[-1] for label in labels}) != 2 or len(pairs) < 2:
+        return None
+    text = "If {} meets {}, and so on, add 'match: halves'.".format(*pairs[0])
+    return Remark(text, is_warning=True, settings=(("match", "halves"),))
+
+
 def halves_as_signs(
     labels: Sequence[str], stated: Match | None, *, squares: bool
 ) -> tuple[dict[str, str], Remark | None]:

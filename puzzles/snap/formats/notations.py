@@ -7,7 +7,7 @@ words recur in all columns, which names and titles never do.
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -21,6 +21,7 @@ from tabletop.puzzles.snap.components.tile_lines import (
     words_of,
 )
 from tabletop.puzzles.snap.components.tiles import BLANK, SHAPES
+from tabletop.puzzles.snap.formats.edge_order import CLOCKWISE, named_edge_order
 from tabletop.puzzles.snap.formats.ornaments import with_cells
 from tabletop.puzzles.text import Line
 from tabletop.puzzles.titles import MOST_TITLES, is_prose
@@ -28,6 +29,9 @@ from tabletop.puzzles.titles import MOST_TITLES, is_prose
 _PACKED = re.compile(r"(?:[^\W_][+-]?|\.[+-]?)+")
 _NAME_FIRST = re.compile(r'((?:[^\W\d]{3,} )?[^\s:\["]+):? ((?:[^\s\["@]+ ){3}[^\s\["@]+)')
 _JOINED = re.compile(r"(?:(.+?):? )?(\w+([-/:])\w+\3\w+\3\w+)")
+_MARKED = re.compile(r"(?:[-*•]|(\w+) (?:->|=>|→|=|-|:)) \[?([\w ,+.-]+)\]?")
+_BY_SIDE = re.compile(r"(?:(\w+):? )?" + ",? ".join([r"([^\W\d]{2,}) ([\w+-]+)"] * 4))
+_BY_INITIAL = re.compile(r"(?:(\w+):? )?" + ",? ".join([r"([A-Za-z])(\d+)"] * 4))
 
 
 class Cut(NamedTuple):
@@ -50,6 +54,7 @@ class Rewritten:
     note: str
     shape: tuple[int, int] | None
     """The tiles across and down, if the rows could be those of the board."""
+    names_its_sides: bool = False
 
 
 def rewritten(rows: list[Line]) -> Rewritten | None:
@@ -66,7 +71,7 @@ def rewritten(rows: list[Line]) -> Rewritten | None:
             start += 1
         real = [row for row in table if row[0].labels]
         if start <= min(MOST_TITLES, len(real) + 1) and real and holds(real):
-            return _in_plain_lines(rows, table, note)
+            return replace(_in_plain_lines(rows, table, note), names_its_sides=cut is _cut_by_side)
     return None
 
 
@@ -258,8 +263,32 @@ def _are_numbered_last(table: Table) -> bool:
     return len(table) > 3 and counts and len(set(firsts)) < len(firsts)
 
 
+def _cut_marked(row: Line) -> list[Cut]:
+    """`- 0 0 1 2` in a list of bullets, or `7 -> 0 0 1 2`"""
+    if not (found := _MARKED.fullmatch(row.text)):
+        return []
+    words = words_of(found[2])
+    labels = packed_labels(words[0]) if len(words) == 1 and not found[1] else words
+    return [Cut(labels, found[1] or "")] * (len(labels) == 4)
+
+
+def _cut_by_side(row: Line) -> list[Cut]:
+    """`T2 B7 L9 R7`, or `top red bottom blue left red right green`"""
+    if not (found := _BY_SIDE.fullmatch(row.text) or _BY_INITIAL.fullmatch(row.text)):
+        return []
+    name, *parts = found.groups()
+    order = named_edge_order(" ".join(parts[::2]))
+    labels = dict(zip(order or "", parts[1::2], strict=False))
+    return [Cut([labels[side] for side in CLOCKWISE], name or "")] if order else []
+
+
+def _are_several(table: Table) -> bool:
+    return len(table) > 3
+
+
 _SEVERAL = "Each line holds several tiles, which are numbered from left to right."
 _NOTATIONS: tuple[tuple[Callable[[Line], list[Cut]], Callable[[Table], bool], str], ...] = (
+    (_cut_by_side, _are_several, "Each value is read as that of the side named before it."),
     (_cut_phrases, _have_phrases, "The words between two commas are read as one label."),
     (_cut_packed, _are_all_tiles, _SEVERAL),
     (_cut_in_fours, _columns_are_alike, _SEVERAL),
@@ -268,4 +297,5 @@ _NOTATIONS: tuple[tuple[Callable[[Line], list[Cut]], Callable[[Table], bool], st
     (_cut_words, _have_words, "Each word after a tile's name is read as one label."),
     (_cut_joined, lambda _table: True, "The marks between a tile's values are no part of them."),
     (_cut_numbered_last, _are_numbered_last, "The last number of a line is its tile's name."),
+    (_cut_marked, _are_several, "The mark before a tile's values is no part of them."),
 )

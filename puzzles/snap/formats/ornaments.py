@@ -6,6 +6,9 @@ from dataclasses import replace
 from tabletop.puzzles.text import Line
 
 _RULE = re.compile(r"[-=+|:_* ]{5,}")
+_DASHED_COLUMNS = re.compile(r"[-=]{2,}( [-=]{2,})+|[\u2500-\u257f ]+")
+# This is how numpy saves whole numbers, unless it is told otherwise.
+_SAVED_FLOAT = re.compile(r"(?<![^ ,;])-?\d\.\d{18}e\+0\d(?![^ ,;])")
 
 
 def without_ornaments(lines: list[Line]) -> list[Line]:
@@ -14,9 +17,10 @@ def without_ornaments(lines: list[Line]) -> list[Line]:
     for line in lines:
         if _RULE.fullmatch(line.text) and " " not in line.text.replace(" |", "").replace("| ", ""):
             continue
-        if line.text.startswith(("//", "% ", "-- ")):
+        if line.text.startswith(("//", "% ", "-- ")) or _DASHED_COLUMNS.fullmatch(line.text):
             continue
-        text = line.text.partition(" //")[0]
+        text = line.text.partition(" //")[0].replace("│", "|")
+        text = _SAVED_FLOAT.sub(lambda found: f"{float(found[0]):g}", text)
         has_tiles = all(len(part.split()) == 4 for part in text.strip("| ").split("|"))
         if (
             text.count("|") > 2

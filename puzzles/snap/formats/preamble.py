@@ -1,6 +1,7 @@
 """The numbers above a piece list: its size, and counts of pieces, colors or hints."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise, takewhile
 
@@ -77,7 +78,10 @@ def first_piece_as_header(line: Line, edges: Edges, cells: int | None) -> tuple[
     seen = {value for piece in rest for value in piece}
     is_prime = cells is None and frames.fills_only_a_row(count + 1)
     opens_with_size = bool(pairs) and pairs[0] == tuple(numbers[:2])
-    if (tells_size or counts_columns) and (rest_frames or seen.isdisjoint(first)):
+    # A list with one piece too many frames without any inner piece, but its labels do not pair up.
+    pair_up = all(n % 2 == 0 for n in Counter(value for piece in rest for value in piece).values())
+    is_whole = rest_frames and bool(pairs or counts_columns or pair_up)
+    if (tells_size or counts_columns) and (is_whole or seen.isdisjoint(first)):
         return True, pairs[0] if pairs else None
     if opens_with_size and frames.is_square(count) and not seen.issuperset(first[2:]):
         return True, pairs[0]

@@ -9,7 +9,7 @@ from tabletop.puzzles.errors import InputError, quoted
 from tabletop.puzzles.snap.components.labels import SPOKEN
 from tabletop.puzzles.snap.components.tile_lines import check_label
 from tabletop.puzzles.snap.components.tiles import BLANK, segment_fault
-from tabletop.puzzles.snap.formats import boards, places
+from tabletop.puzzles.snap.formats import boards, places, strays
 from tabletop.puzzles.snap.formats.conditions import with_conditions
 from tabletop.puzzles.snap.formats.edge_order import (
     CLOCKWISE,
@@ -17,10 +17,11 @@ from tabletop.puzzles.snap.formats.edge_order import (
     reordered,
     side_words,
 )
-from tabletop.puzzles.snap.formats.frames import Size
+from tabletop.puzzles.snap.formats.frames import Size, squarest
 from tabletop.puzzles.snap.formats.matching import (
     guess_match,
     halves_as_signs,
+    numbered_halves,
     parse_match,
     speller,
 )
@@ -73,6 +74,7 @@ class Reader:
             self._note(f"The size, {size[0]}x{size[1]}, is taken from the layout.")
 
     def reading(self, layout_sizes: Iterable[Size | None] = ()) -> Reading:
+        self._refuse_a_stray_line()
         order = self._put_edges_clockwise()
         match, spell = self._spell_labels()
         whole = self._yes_or_no("whole-dragons", self._overrides.whole_dragons, default=False)
@@ -101,6 +103,20 @@ class Reader:
             remarks=remarks,
             assumed=self._assumed(),
         )
+
+    def _refuse_a_stray_line(self) -> None:
+        if self._size or self._spare or not (stray := strays.stray_end(self._tiles)):
+            return
+        index, (width, height) = stray
+        line, size = self._file.lines[index], "{}x{}".format(*squarest(len(self._tiles)))
+        cause = (
+            f"{quoted(line.text)} is unlike the other tiles, which fill {width}x{height}; "
+            f"put # before it if it is no tile, or else add 'size: {size}'"
+        )
+        if not (self._partial or self._lenient):
+            raise InputError(cause, line.source, line.place, settings=[("size", size)])
+        if not self._file.setting("size"):
+            self._warn(f"On {line.place}, {cause}.", ("size", size))
 
     def _note(self, text: str, *settings: tuple[str, str]) -> None:
         self._remarks.append(Remark(text, settings=settings))
@@ -180,6 +196,8 @@ class Reader:
             match, note = guess_match(labels - {frame[0] if frame else ""}, squares=squares)
             if note:
                 self._note(note)
+            elif squares and (doubt := numbered_halves(labels)):
+                self._remarks.append(doubt)
             if len({label.casefold() for label in labels}) < len(labels):
                 self._note("Letter case is ignored; with 'match: case', A meets a.")
         spell = speller(self._labels(), match)

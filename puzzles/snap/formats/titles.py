@@ -34,8 +34,8 @@ def could_be_header(line: Line, rows: Sequence[Line]) -> bool:
         return True
     if any(is_number(word) for word in filled):
         return False
-    known = {stem for row in below for cell in row[len(row) > 4 :] for stem in _stems(cell)}
-    familiar = sum(not known.isdisjoint(_stems(word)) for word in filled)
+    known = {stem for row in below for cell in row[len(row) > 4 :] for stem in stems_of(cell)}
+    familiar = sum(not known.isdisjoint(stems_of(word)) for word in filled)
     if named_edge_order(" ".join(filled)):
         return familiar < 3
     if len(cells_of(line)) > 1:
@@ -50,7 +50,7 @@ def is_number(word: str) -> bool:
     return bool(re.fullmatch(r"[+-]?\d+(\.0+)?", word))
 
 
-def _stems(label: str) -> set[str]:
+def stems_of(label: str) -> set[str]:
     """What a label shares with those that it could meet."""
     plain = label.casefold().strip("+-'")
     return {plain, *([plain[:-1] + "*", "*" + plain[1:]] if len(plain) > 1 else [])}

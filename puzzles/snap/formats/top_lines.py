@@ -4,27 +4,25 @@ A line that could be a header is understood or refused. It never becomes a tile,
 skipped while its columns are taken in an order that it may contradict.
 """
 
-import re
-from itertools import islice, takewhile
+from contextlib import suppress
+from itertools import takewhile
 
 from tabletop.puzzles.errors import InputError, quoted, unknown
-from tabletop.puzzles.sheets import without_comment
 from tabletop.puzzles.snap.components.tile_lines import SETTINGS
 from tabletop.puzzles.snap.formats import preamble, titles
 from tabletop.puzzles.snap.formats.edge_order import (
     CLOCKWISE,
-    heading_words,
-    is_side_word,
     named_edge_order,
     order_mentioned,
 )
 from tabletop.puzzles.snap.formats.headers import Header, header_of, headings_of
+from tabletop.puzzles.snap.formats.order_remarks import NAME_AND_ORDER, line_number, take_order
 from tabletop.puzzles.snap.formats.tile_file import (
     TileFile,
     is_near_a_setting,
     refuse_misspelled_setting,
 )
-from tabletop.puzzles.text import Document, Line
+from tabletop.puzzles.text import Line
 from tabletop.puzzles.titles import (
     MOST_TITLES,
     TITLE_KEYS,
@@ -36,12 +34,6 @@ from tabletop.puzzles.titles import (
 )
 
 _ORDER_KEYS = ("order", "format", "columns", "edges", "sides")
-_BESIDE_AN_ORDER = re.compile(
-    r"(order|format|column|edge|side|colou?r|value|label|tile|piece|card|line|row|name|id|number)s?"
-    r"|each|one|per|in|the|of|as|are|is|has|and|then|clockwise|listed|given|\w|[trblneswud]{4}"
-)
-_NAME_AND_ORDER = re.compile(r"(name|id|tile|piece|card) [a-z]{4}", re.IGNORECASE)
-_LINES_OF_COMMENT = 30
 
 
 def take_header(
@@ -50,7 +42,12 @@ def take_header(
     """The header row, and the rows under it. Whatever is above it is a title, or an error."""
     top = list(enumerate(rows[:MOST_TITLES]))
     headers = ((i, header) for i, line in top if (header := header_of(line)))
-    found = next((each for each in headers if not _is_a_piece(each[1], rows)), None)
+    headers = (each for each in headers if not _is_a_piece(each[1], rows))
+    found = next(headers, None)
+    if found and len(rows[found[0]].cells) == 1 < len(rows[-1].cells):
+        # A sentence that names the sides may stand above a table's own header.
+        with suppress(InputError):
+            found = next((each for each in headers if len(rows[each[0]].cells) > 1), found)
     found = found or _unusual_header(file, rows, has_order or "edge-order" in file.settings)
     if found is None:
         return None, rows
@@ -63,13 +60,14 @@ def take_header(
         if title not in numbers:
             if not titles.is_prose(title, below):
                 raise title.error(f"this looks like a tile, but the header is on {line.place}")
-            file.notes.append(title_note(title))
+            if header.edge_order or not take_order(file, title):
+                file.notes.append(title_note(title))
     if below and is_total(below[-1]):
         file.notes.append(f"The total on {below.pop().place} is not read.")
     with_dashes = [row for row in below if "-" in headings_of(row)]
     if below[1:] and with_dashes == below[:1] and set(headings_of(below[0])) == {"-"}:
         file.notes.append(skipped_note(below.pop(0), "a rule under the header"))
-    file.header_order = header.edge_order
+    file.header_order = header.edge_order or file.header_order
     if header.unread:
         file.notes.append(f"Columns not read: {', '.join(map(quoted, header.unread))}.")
     return header, numbers + below
@@ -87,11 +85,11 @@ def take_titles(
         rest = rows[after[id(line)] :]
         if key := (line.setting() or [""])[0]:
             return key in TITLE_KEYS or (key in _ORDER_KEYS and bool(order_mentioned(line.text)))
-        if _NAME_AND_ORDER.fullmatch(line.text) and named_edge_order(line.text[-4:]):
+        if NAME_AND_ORDER.fullmatch(line.text) and named_edge_order(line.text[-4:]):
             return True
         # Under a setting or a size, a mistyped tile is as likely, so only plain words are a title.
         is_first = not any(map(preamble.is_preamble, rows[: after[id(line)]])) and all(
-            _number(setting) > _number(line) for setting in settings
+            line_number(setting) > line_number(line) for setting in settings
         )
         is_plain = is_prose(line) and (file.is_piece_list or not titles.reads_like_last(line, rest))
         return bool(is_first or is_plain or named_edge_order(line.text)) and looks_like_title(
@@ -106,40 +104,13 @@ def take_titles(
             raise line.error(unknown("setting", line.text, SETTINGS))
         if order := named_edge_order(line.text):
             file.header_order = order
-        elif not _take_order(file, line):
+        elif not take_order(file, line):
             file.notes.append(title_note(line))
     numbers = preamble.leading_numbers(rows)
     if has_header:
         # Here a row of few numbers may be a tile whose other edges are blank.
         numbers = list(takewhile(lambda line: all(line.cells) and not line.cells[2:], numbers))
     return numbers, rows[len(numbers) :]
-
-
-def take_order_in_comment(file: TileFile, document: Document) -> None:
-    """Programmers head a list with a comment such as `# north south west east`."""
-    for number, record in islice(document.records(), _LINES_OF_COMMENT):
-        is_comment = record.lstrip().startswith("//") or not without_comment(record).strip()
-        if number >= _number(file.lines[0]) > 0:
-            return
-        text = " ".join(record.split())
-        if is_comment and _take_order(file, Line(text, (text,), "", f"line {number}")):
-            return
-
-
-def _take_order(file: TileFile, line: Line) -> bool:
-    """Take the order that a remark names, if it says nothing else. Else keep it, for a warning."""
-    order = order_mentioned(line.text)
-    if _NAME_AND_ORDER.fullmatch(line.text):
-        order = named_edge_order(line.text[-4:])
-    if order is None or "edge-order" in file.settings:
-        return False
-    if not all(is_side_word(w) or _BESIDE_AN_ORDER.fullmatch(w) for w in heading_words(line.text)):
-        file.mentioned_order = order
-        return False
-    file.header_order = order
-    if order != CLOCKWISE or line.text[0] not in "#/":
-        file.notes.append(skipped_note(line, "the order of the sides"))
-    return True
 
 
 def _is_a_piece(header: Header, rows: list[Line]) -> bool:
@@ -154,6 +125,8 @@ def _is_a_piece(header: Header, rows: list[Line]) -> bool:
 def _unusual_header(file: TileFile, rows: list[Line], has_order: bool) -> tuple[int, Header] | None:
     """A header that only the rows under it show to be one."""
     for index, line in enumerate(rows[:MOST_TITLES]):
+        if _leaves_out_the_names(line, rows[index + 1 :]):
+            return index, Header(("name", *"1234"), ("name", *"1234"))
         if titles.could_be_header(line, rows[index + 1 :]):
             if header := header_of(line, is_no_tile=True):
                 return index, header
@@ -163,6 +136,13 @@ def _unusual_header(file: TileFile, rows: list[Line], has_order: bool) -> tuple[
         ):
             break
     return None
+
+
+def _leaves_out_the_names(line: Line, rows: list[Line]) -> bool:
+    """A printed data frame numbers its four columns, but not that of the rows' own numbers."""
+    table = enumerate(row.text.split() for row in rows)
+    is_numbered = (len(words) == 5 and words[0] == str(n) for n, words in table)
+    return line.text == "0 1 2 3" and len(rows) > 3 and all(is_numbered)
 
 
 def _unknown_header(file: TileFile, line: Line, rows: list[Line], has_order: bool) -> Header:
@@ -183,8 +163,3 @@ def _unknown_header(file: TileFile, line: Line, rows: list[Line], has_order: boo
         line.place,
         settings=[("edge-order", CLOCKWISE)] * ("edge-order" in cure),
     )
-
-
-def _number(line: Line) -> int:
-    """A line's number in its file, or 0 for a place of another kind."""
-    return int(line.place[5:]) if line.place.startswith("line ") else 0
