@@ -105,10 +105,12 @@ class Reader:
         )
 
     def _refuse_a_stray_line(self) -> None:
-        if self._size or self._spare or not (stray := strays.stray_end(self._tiles)):
+        if self._size or self._spare:
             return
-        index, (width, height) = stray
-        line, size = self._file.lines[index], "{}x{}".format(*squarest(len(self._tiles)))
+        if not (stray := strays.stray_end(self._tiles, self._file.lines)):
+            return
+        line, (width, height) = stray
+        size = "{}x{}".format(*squarest(len(self._tiles)))
         cause = (
             f"{quoted(line.text)} is unlike the other tiles, which fill {width}x{height}; "
             f"put # before it if it is no tile, or else add 'size: {size}'"

@@ -39,13 +39,23 @@ def counts_the_columns(tiles: Sequence[Tile], size: Size | None) -> bool:
     return len(forms) == 1 and _form_of_name(first.name) not in forms
 
 
-def stray_end(tiles: Sequence[Tile]) -> tuple[int, Size] | None:
-    """Which end of a set of no stated size is unlike the rest, and the board that the rest fill."""
-    for index, rest in ((0, tiles[1:]), (-1, tiles[:-1])):
-        if len(tiles[0].edges) == 4 and _is_better(tiles, rest, None):
-            framed = frames.framed_size(_edges(rest))
-            if _is_unlike(tiles[index], rest, is_framed=bool(framed)):
-                return index, framed or frames.squarest(len(rest))
+def stray_end(tiles: Sequence[Tile], lines: Sequence[Line]) -> tuple[Line, Size] | None:
+    """The line at an end of a set that is unlike the rest, and the board that the rest fill."""
+    if len(tiles) <= _FEWEST_TILES or len(tiles[0].edges) != 4:
+        return None
+    for tile, line, rest in ((tiles[0], lines[0], tiles[1:]), (tiles[-1], lines[-1], tiles[:-1])):
+        form, forms = form_of(tile.name), {form_of(other.name) for other in rest}
+        # A name in a series, such as T10 after T9, is a tile's, whatever its labels are.
+        is_series = len(forms) == 1 and forms != {"aa"}
+        if is_series and form in forms and line.text.lstrip('"').startswith(tile.name):
+            continue
+        is_better, framed = _is_better(tiles, rest, None), frames.framed_size(_edges(rest))
+        if is_better and (tile.name.casefold() in _HEADINGS or (framed and _is_odd(tile, rest))):
+            return line, framed or frames.squarest(len(rest))
+        # A tile that can meet only one other lies at the end of a single row, and nowhere else.
+        needed = 2 if is_better and not frames.fills_only_a_row(len(tiles)) else 1
+        if (is_better or (is_series and form not in forms)) and _is_new(tile, rest, needed):
+            return line, framed or frames.squarest(len(rest))
     return None
 
 
@@ -59,16 +69,18 @@ def _is_better(tiles: Sequence[Tile], rest: Sequence[Tile], size: Size | None) -
     return bool(is_whole) or frames.fills_only_a_row(len(tiles))
 
 
-def _is_unlike(tile: Tile, rest: Sequence[Tile], *, is_framed: bool) -> bool:
+def _is_odd(tile: Tile, rest: Sequence[Tile]) -> bool:
+    """Whether it is all zeros, or has a word where the others have only numbers."""
+    are_numbers = all(is_number(label) for other in rest for label in other.edges)
+    return set(tile.edges) == {"0"} or (are_numbers and not all(map(is_number, tile.edges)))
+
+
+def _is_new(tile: Tile, rest: Sequence[Tile], needed: int) -> bool:
+    """Whether fewer of its labels than `needed` are known, in a set whose labels do recur."""
     labels = {label for other in rest for label in other.edges}
-    is_wordy = all(map(is_number, labels)) and not all(map(is_number, tile.edges))
-    if tile.name.casefold() in _HEADINGS or (is_framed and (is_wordy or set(tile.edges) == {"0"})):
-        return True
     known = {stem for label in labels for stem in _kin(label)}
     familiar = sum(not known.isdisjoint(_kin(label)) for label in tile.edges)
-    # A tile that can meet only one other lies at the end of a single row, and nowhere else.
-    needed = 1 if frames.fills_only_a_row(len(rest) + 1) else 2
-    return familiar < needed and len(set(tile.edges)) > 1
+    return familiar < needed and len(set(tile.edges)) > 1 and len(labels) <= 3 * len(rest)
 
 
 def _kin(label: str) -> set[str]:

@@ -33,6 +33,7 @@ from tabletop.puzzles.titles import (
 STARTER = "starter"
 
 _EMPTY_FIRST_CELL = re.compile(r"(?<![^\r\n])(?=[\t;,])")
+_STATES_LAST = re.compile(r"(?:[-*•] )?([^:]{1,200}) (?:\(([^()]+)\)|- (.+))")
 _MOST_WARNINGS = 6
 
 
@@ -82,7 +83,7 @@ def _deck_in(document: Document) -> Deck:
     # Under a header, an empty first cell keeps its column, and commas can divide cells.
     lines = replace(document, text=_EMPTY_FIRST_CELL.sub('""', document.text)).lines("\t;,")
     has_header = any(map(_is_header, lines[: MOST_TITLES + 1]))
-    lines = lines if has_header else document.lines()
+    lines = lines if has_header else _with_plain_places(document.lines())
     titles, rows = split_titles(lines, lambda line: _is_title(line, has_header))
     notes = list(map(title_note, titles))
     if has_header and is_total(rows[-1]) and not _has_a_card_or_state(rows[-1]):
@@ -142,6 +143,23 @@ def _each_card(lines: Sequence[Line], notes: list[str], warnings: list[str]) -> 
                 cards = _row(line)
                 _check_one_card(cells, cards[0])
                 yield from cards
+
+
+def _with_plain_places(lines: list[Line]) -> list[Line]:
+    """A list of places with each as `name: states`, if all below a title have another form."""
+    texts = list(map(_plain_place, lines))
+    if len(lines) < 2 or not all(texts[len(lines) > 2 :]) or all(map(_place, lines)):
+        return lines
+    pairs = zip(lines, texts, strict=True)
+    return [replace(line, text=text, cells=(text,)) if text else line for line, text in pairs]
+
+
+def _plain_place(line: Line) -> str | None:
+    """From `Salt Flats (Utah)`, `Salt Flats - Utah` or `Utah, Salt Flats`."""
+    found = _STATES_LAST.fullmatch(line.text)
+    parts = [found[1], found[2] or found[3]] if found else _cells(line)[::-1]
+    text = ": ".join(parts)
+    return text if len(parts) == 2 and _place(replace(line, text=text)) else None
 
 
 def _place(line: Line) -> tuple[str, str] | None:

@@ -91,6 +91,15 @@ def test_a_line_unlike_the_tiles_is_refused_until_the_size_is_stated(text):
     assert "unlike the other" in parse_puzzle(text, partial=True).warnings[0]
 
 
+def test_a_title_with_a_year_does_not_complete_a_square():
+    with pytest.raises(InputError, match="unlike the other tiles"):
+        parse_puzzle("Weihnachten 2023\n" + rows(["RGBY"] * 8, "T{n} {0}{1}{2}{3}"))
+
+
+def test_a_tile_with_a_name_in_the_series_is_a_tile_whatever_its_labels():
+    assert len(edges(parse_puzzle(rows([*OPEN, "WXYZ"], "T{n} {0} {1} {2} {3}")))) == 10
+
+
 def test_a_first_tile_that_counts_to_four_is_kept_among_its_like():
     assert len(edges(parse_puzzle(rows(["1234", *OPEN], "{a} {0} {1} {2} {3}")))) == 10
 

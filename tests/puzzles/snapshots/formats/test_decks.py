@@ -274,3 +274,15 @@ def test_a_bad_position_is_refused_with_its_cause(more, message):
 def test_a_list_of_places_is_a_deck_of_attractions(text):
     assert lines(text) == ["Arches: attraction UT", "Two Rivers: attraction ID,MT"]
     assert any("list of places" in note for note in parse_deck(text).notes)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Alamo (Texas)\nTwo Rivers (ID, MT)",
+        "My summer\n- Alamo - Texas\n- Two Rivers - Idaho and Montana",
+        'Texas,Alamo\n"ID,MT",Two Rivers',
+    ],
+)
+def test_a_list_of_places_reads_in_its_usual_forms(text):
+    assert lines(text) == ["Alamo: attraction TX", "Two Rivers: attraction ID,MT"]
