@@ -109,17 +109,18 @@ def generated(seed):
 def proofs(versions, quick):
     """Sets with two edges swapped, which no counting argument rules out."""
     print("\n| impossible set | version | workers | CPU s | clock s |\n|---|---|--:|--:|--:|")
-    width, height = (6, 6) if quick else (9, 8)
+    size = (4, 4) if quick else (7, 6)
+    dominoes = (mistyped(parse_puzzle(make_set("dense", s, *size)).puzzle) for s in range(1, 99))
     puzzles = {
-        "dominoes": parse_puzzle(make_set("rainbow", 7, width, height)).puzzle,
-        "squares": framed_squares(*((5, 5) if quick else (7, 7)), 1, colors=8, frame_colors=3),
+        "dominoes": next(p for p in dominoes if solve(p).status is Status.IMPOSSIBLE),
+        "squares": mistyped(framed_squares(*[5 if quick else 7] * 2, 1, colors=7, frame_colors=3)),
     }
     for name, puzzle in puzzles.items():
-        text = puzzle_text(mistyped(puzzle))
+        text = puzzle_text(puzzle)
         for version, timer in versions.timers.items():
             timer(text, limit=0.5)
             for workers in 1, 2:
-                run = timer(text, workers=workers, limit=60)
+                run = timer(text, workers=workers, limit=15)
                 times = f"{run['cpu']:.2f} | {run['clock']:.2f}"
                 print(f"| {name}: {run['status']} | {version} | {workers} | {times} |", flush=True)
 
