@@ -27,7 +27,8 @@ def best_blocks(rest: Remainder, order: Order, sizes: Floats) -> tuple[float, li
     pieces = rest.fits.sum(axis=1).tolist()
     labels = _label_counts(rest)
     rank = np.where(rest.neighbor == NONE, len(order), np.argsort(order)[rest.neighbor]).tolist()
-    best: list[tuple[float, list[Block]]] = [(0.0, [])] + [(math.inf, [])] * len(order)
+    best: list[tuple[float, list[Block]]] = [(math.inf, [])] * len(before)
+    best[0] = 0.0, []
     for first in range(len(order)):
         longest = _MOST_CELLS if before[first] >= enough else 1
         length, keys, inputs = 1.0, 1, 0

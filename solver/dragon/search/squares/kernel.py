@@ -110,9 +110,9 @@ def search_squares(
 
 
 @lean_helper
-def _at(row: np.uint64, word: int) -> np.uint64:
+def _at(row: int | np.uint64, word: int) -> np.uint64:
     """Unsigned indices spare the test for negative ones."""
-    return _U(ROW_WORDS) * row + _U(word)
+    return _U(ROW_WORDS) * _U(row) + _U(word)
 
 
 @lean_helper
