@@ -1,26 +1,17 @@
 """The best move now, for a driver who does not know the order of the deck.
 
 This turn is exact: rivals block where they stand, and the draw comes from the cards not yet seen.
-Later turns come from an `Outlook`, which knows of no rivals and does not count cards.
+Later turns come from an `Outlook`, which knows of no rivals and does not count cards. With rivals
+on the track, rollouts of the next rounds then rank the moves by their chance to win.
 """
 
-from collections import Counter
-from collections.abc import Iterator
-from functools import lru_cache
-from itertools import combinations
+from collections.abc import Iterator, Sequence
 from random import Random
 from threading import Lock
 from typing import TYPE_CHECKING
 
-from tabletop.puzzles.snow_tails.components.cards import FULL_DECK, Cards, without
 from tabletop.puzzles.snow_tails.rules.driving import Run, Stop
-from tabletop.puzzles.snow_tails.rules.moves import (
-    HAND_SIZE,
-    WRECKING_DENTS,
-    Move,
-    kept_after,
-    kept_cards,
-)
+from tabletop.puzzles.snow_tails.rules.moves import Move
 from tabletop.puzzles.snow_tails.rules.view import SledView
 from tabletop.solver.play.suggestion import Suggestion, safer_choice
 from tabletop.solver.runtime.budget import Budget
@@ -29,9 +20,17 @@ from tabletop.solver.settings import Settings
 from tabletop.solver.sled.advice.reasons import reason_for
 
 if TYPE_CHECKING:
-    from tabletop.solver.sled.advice.outlook import Outlook
+    from tabletop.solver.sled.advice.ranking import Weighed
 
 _STEPS_A_DENT = 6
+# Successive halving: for each round, the most moves still in it, and the rollouts of each.
+_FOR_A_PLAYER = ((200, 30), (10, 200), (4, 800))
+_FOR_A_BOT = ((7, 20), (3, 80))
+# A safer choice costs at most a third of a turn, or with rivals a 4% chance to win. It saves a dent
+# now, or half a percent of the risk of a wreck.
+_SAFER_TURNS = 0.33
+_SAFER_CHANCE = 0.04
+_DENTS_A_WRECK = 200
 _outlooks_in_use = Lock()
 
 
@@ -40,7 +39,22 @@ def suggest(view: SledView, budget: Budget) -> list[Suggestion[Move]]:
 
     If the budget runs out they come in `greedy`'s order, without figures.
     """
-    return _suggestions(view, view.place, view.felled, budget)
+    options = _options(view)
+    ranked = _ranked(view, options, budget, budget.settings.seed, for_bot=False)
+    if not ranked:
+        return [Suggestion(move, why=reason_for(view, move, run)) for move, run in options]
+    safer = _safer(view, ranked)
+    return [
+        Suggestion(
+            each.move,
+            turns=each.turns,
+            wreck_risk=min(1.0, each.prospect.risk),
+            why=reason_for(view, each.move, each.run, each.place, each.hinders),
+            safer=rank == safer,
+            win_chance=0.0 if view.others and view.round.finishers else each.lead_chance,
+        )
+        for rank, each in enumerate(ranked)
+    ]
 
 
 def greedy(view: SledView, rng: Random) -> Move:
@@ -51,39 +65,51 @@ def greedy(view: SledView, rng: Random) -> Move:
 
 
 def advised(view: SledView, rng: Random) -> Move:
-    """The first suggestion, from an outlook that one race need not work out twice."""
-    return _suggestions(view, 1, frozenset(), Budget(Settings(time_limit=None)))[0].move
+    """The first suggestion with less effort, from an outlook that serves the whole race."""
+    budget = Budget(Settings(time_limit=None))
+    seed = rng.getrandbits(32) if view.others else 0
+    return _ranked(view, _options(view), budget, seed, for_bot=True)[0].move
 
 
-def _suggestions(
-    view: SledView, place: int, felled: frozenset[int], budget: Budget
-) -> list[Suggestion[Move]]:
-    options = sorted(_distinct_options(view), key=lambda option: _shortfall(view, option[1]))
+def _ranked(
+    view: SledView, options: Sequence[tuple[Move, Run]], budget: Budget, seed: int, *, for_bot: bool
+) -> list["Weighed"]:
+    """Empty if there is no move, or no time to weigh any."""
     if view.space is None or not options:
         return []
     with start_up:
         from tabletop.solver.sled.advice.outlook import outlook_for
+        from tabletop.solver.sled.advice.ranking import against_rivals, by_outlook
+    place, felled = (1, frozenset[int]()) if for_bot else (view.place, view.felled)
+    if view.others:
+        # Places change from round to round, so the table is for one in the middle of the field.
+        place = view.lead_place + (len(view.others) + 1) // 2
     with _outlooks_in_use:
-        outlook = outlook_for(view.course, view.space, place, felled)
+        outlook = outlook_for(view.course, view.space, place, felled, racing=bool(view.others))
         if not outlook.cover(view.space, budget):
-            return [Suggestion(move, why=reason_for(view, move, run)) for move, run in options]
-        weighed = [(*_weigh(view, move, run, outlook), move, run) for move, run in options]
-    weighed.sort(key=lambda entry: round(entry[0], 6))
-    costs = [cost for cost, *_ in weighed]
+            return []
+        ranked = by_outlook(view, options, outlook, counts_cards=not (for_bot and view.others))
+        rounds = _FOR_A_BOT if for_bot else _FOR_A_PLAYER
+        return against_rivals(view, ranked, outlook, rounds, seed, budget)
+
+
+def _safer(view: SledView, ranked: Sequence["Weighed"]) -> int | None:
     risks = [
-        run.new_dents * (run.end < view.course.line) + 200 * risk for _, risk, _, run in weighed
+        each.run.new_dents * (each.run.end < view.course.line) + _DENTS_A_WRECK * each.prospect.risk
+        for each in ranked
     ]
-    safer = safer_choice(costs, risks, price=0.3, relief=0.9)
-    return [
-        Suggestion(
-            move,
-            turns=cost - risk * outlook.wreck_penalty,
-            wreck_risk=min(1.0, risk),
-            why=reason_for(view, move, run),
-            safer=rank == safer,
-        )
-        for rank, (cost, risk, move, run) in enumerate(weighed)
+    # In a race that is all but won or lost no move costs much chance, so turns count there too.
+    costs = [
+        each.turns / _SAFER_TURNS
+        if ranked[0].lead_chance is None
+        else each.turns - (each.lead_chance or 0) / _SAFER_CHANCE
+        for each in ranked
     ]
+    return safer_choice(costs, risks, price=1, relief=0.9)
+
+
+def _options(view: SledView) -> list[tuple[Move, Run]]:
+    return sorted(_distinct_options(view), key=lambda option: _shortfall(view, option[1]))
 
 
 def _distinct_options(view: SledView) -> Iterator[tuple[Move, Run]]:
@@ -103,37 +129,3 @@ def _shortfall(view: SledView, run: Run) -> tuple[bool, int, int]:
     if to_go == 0:
         return False, -view.course.past_line(run.end), run.dents
     return run.wrecked or to_go is None, (to_go or 0) + _STEPS_A_DENT * run.new_dents, run.dents
-
-
-def _weigh(view: SledView, move: Move, run: Run, outlook: "Outlook") -> tuple[float, float]:
-    """The expected cost of a move, this turn included, and the risk of a wreck."""
-    if view.course.past_line(run.end):
-        return 1.0, 0.0
-    rest, dents = without(view.hand, move.cards + move.discard), run.dents
-    collided = run.stop is Stop.SLED
-    if collided and not rest:
-        dents += 1
-    if dents >= WRECKING_DENTS:
-        return outlook.of_wreck(view.space or 0)
-    wanted = 0 if collided and rest else HAND_SIZE - dents - len(rest)
-    cost, risk, mat = 1.0, 0.0, view.mat.after(move)
-    for drawn, chance in _draws(view, move, rest, wanted):
-        prospect = outlook.of_state(run.end, mat, dents, rest + drawn)
-        cost += chance * prospect.cost
-        risk += chance * prospect.risk
-    return cost, risk
-
-
-def _draws(view: SledView, move: Move, rest: Cards, wanted: int) -> list[tuple[Cards, float]]:
-    """Each set of cards that could be drawn, with its chance."""
-    deck = view.unseen
-    if wanted <= len(deck):
-        return _samples(deck, wanted)
-    fresh = without(FULL_DECK, rest + deck + kept_cards(kept_after(view.kept, move)))
-    return [(deck + drawn, chance) for drawn, chance in _samples(fresh, wanted - len(deck))]
-
-
-@lru_cache(maxsize=256)
-def _samples(deck: Cards, size: int) -> list[tuple[Cards, float]]:
-    ways = Counter(combinations(deck, size))
-    return [(cards, count / ways.total()) for cards, count in ways.items()]

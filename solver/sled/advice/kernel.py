@@ -1,7 +1,9 @@
 """Value iteration for a lone sled whose every draw is equally likely to be 1 to 5.
 
 A *prospect* packs two expectations in one integer, so that one `min` picks the lower cost and
-carries its risk along: the cost in turns above bit 32, and the chance of a wreck below it.
+carries its risk along: the cost in turns above bit 32, and the chance of a wreck below it. In a
+race the cost includes a *margin* for finishing less far past the line. The lowest bits then carry
+the expected margin too, so that the plain turns can be told.
 """
 
 from typing import NamedTuple
@@ -49,6 +51,7 @@ class ValueTables(NamedTuple):
     """For the spaces after those, by space and dents alone."""
     wrecks: Prospects
     """By space, the prospect of being wrecked there."""
+    margin_bits: int
 
 
 @lean_helper
@@ -97,14 +100,17 @@ def _choose(table: ValueTables, dents: int, mat: int, moving: Prospects, row: Pr
 
 
 @lean_helper
-def _draw(hands: Hands, dents: int, row: Prospects) -> None:
+def _draw(hands: Hands, margin_bits: int, dents: int, row: Prospects) -> None:
     """Fill the short hands of `row` with the mean over the next card."""
-    size = HAND_SIZE - dents
+    size, margin_mask = HAND_SIZE - dents, (1 << margin_bits) - 1
+    half = 2 if margin_bits else 0  # The narrower fields are rounded, or they would drift down.
     for hand in range(np.int64(hands.smaller[size]) - 1, -1, -1):
         total = 0
         for value in range(5):
             total += row[hands.plus[value, 1, hand]]
-        row[hand] = (total >> 32) // 5 << 32 | (total & RISK_MASK) // 5
+        risk = (((total & RISK_MASK) >> margin_bits) + half) // 5
+        margin = ((total & margin_mask) + half) // 5
+        row[hand] = (total >> 32) // 5 << 32 | risk << margin_bits | margin
 
 
 @lean_kernel
@@ -125,7 +131,7 @@ def fill_space(table: ValueTables, space: int, moving: Prospects) -> None:
             for mat in range(len(gear_of)):
                 if wait == _WAITS[dents] - 1 or gear_of[mat] == 0:
                     _choose(table, dents, mat, moving, rows[mat, offset:])
-                    _draw(hands, dents, rows[mat, offset:])
+                    _draw(hands, table.margin_bits, dents, rows[mat, offset:])
 
 
 @lean_kernel

@@ -7,8 +7,13 @@ from tabletop.puzzles.snow_tails.rules.view import SledView
 from tabletop.puzzles.words import counted
 
 
-def reason_for(view: SledView, move: Move, run: Run) -> str:
-    """Such as "the next bend (left, limit 4) is 3 steps on, and the sled is set to speed 4"."""
+def reason_for(
+    view: SledView, move: Move, run: Run, place: int | None = None, hinders: str = ""
+) -> str:
+    """Such as "the next bend (left, limit 4) is 3 steps on, and the sled is set to speed 4".
+
+    `place` is the likeliest one in the next round, and `hinders` names a rival that loses time.
+    """
     if run.wrecked:
         return "this wrecks the sled"
     if past := view.course.past_line(run.end):
@@ -16,6 +21,12 @@ def reason_for(view: SledView, move: Move, run: Run) -> str:
     parts = [
         f"{_ahead(view.course, run.end)}, and the sled is set to speed {view.mat.after(move).speed}"
     ]
+    if hinders:
+        parts.append(f"slows {hinders} down")
+    if place is not None:
+        balanced = len(set(view.mat.after(move)[:2])) == 1
+        bonus = f", with equal dogs for a bonus of {place}" * balanced
+        parts.append(f"likely in place {place} next round{bonus}")
     if run.stop is Stop.SLED:
         parts.append("the collision costs you the draw")
     if run.new_dents:
