@@ -15,7 +15,7 @@ from tabletop.solver.result import Result, Status
 from tabletop.solver.runtime.budget import Budget
 from tabletop.solver.runtime.cpsat import cp_model, run_model
 from tabletop.solver.settings import Settings
-from tabletop.solver.sled.model.every_turn import RACING, RaceCpModel
+from tabletop.solver.sled.model.every_turn import RaceCpModel
 from tabletop.solver.sled.model.formulation import PARAMETERS, check_size, formulate, portfolio
 from tabletop.solver.sled.model.relaxation import TURN_WEIGHT, relax
 from tabletop.solver.sled.model.rides import GEARS
@@ -51,9 +51,9 @@ class RaceModel(Model[Plan]):
     """Every way to finish a time trial within `horizon` turns, with the best as its objective.
 
     Add constraints on `turns` to `model`, then call `solve`. `start` is a solo race, or several
-    that differ only in their slot. A linear constraint that is repeated for each turn, up to the
-    last of the horizon, binds only the turns that are played. If no plan fits the horizon the
-    status is `UNKNOWN`, since a longer one may exist, and `bound` is one more than the horizon.
+    that differ only in their slot. A constraint that a loop repeats over the turns binds only
+    those that are played. If no plan fits the horizon the status is `UNKNOWN`, since a longer one
+    may exist, and `bound` is one more than the horizon.
     """
 
     turns: tuple[TurnVariables, ...]
@@ -105,27 +105,25 @@ class RaceModel(Model[Plan]):
     def _variables_of(self, turn: Turn) -> TurnVariables:
         course = self._race.trial.starts[0].course
 
-        def declared(meaning: str, variable: cp_model.IntVar) -> cp_model.IntVar:
-            self._guarded.declare(variable, turn.number - 1, meaning)
-            return variable
-
         def total(name: str, most: int, amount: Amount) -> cp_model.IntVar:
             variable = turn.count(name, most)
             self.model.add(variable == amount)
-            return declared(name, variable)
+            return variable
 
         @cache
         def ends_at(space: int) -> cp_model.IntVar:
             name = f"ends_on={course.spaces[space].label}"
-            return declared(name, turn.end[space] if space in turn.end else turn.count(name, 0))
+            return self._guarded.declare(
+                turn.end[space] if space in turn.end else turn.count(name, 0)
+            )
 
         speed = sum(gear.speed * is_used for gear, is_used in turn.gear.items())
         return TurnVariables(
-            racing=declared(RACING, turn.racing),
+            racing=turn.racing,
             cards=total("cards", len(TARGETS), sum(turn.played.values())),
             **{name: total(name, max(VALUES), value_of(turn.after.mat[name])) for name in TARGETS},
             speed=total("speed", max(GEARS).speed, speed),
-            bonus=declared("bonus", turn.bonus),
+            bonus=turn.bonus,
             dents=total("dents", WRECKING_DENTS, sum(turn.after.dented)),
             ends_on=lambda label: ends_at(course.space_named(label)),
         )

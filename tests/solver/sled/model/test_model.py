@@ -92,6 +92,70 @@ def test_a_least_speed_on_every_turn_does_not_prolong_the_race():
     assert race.answer_from(solver).turns == race.solve(ONE_WORKER).answer.turns == 3
 
 
+def by_a_table(race):
+    for turn in race.turns:
+        race.model.add_allowed_assignments([turn.speed], [[speed] for speed in range(4, 10)])
+
+
+def by_a_forbidding_table(race):
+    for turn in race.turns:
+        race.model.add_forbidden_assignments([turn.speed], [[speed] for speed in range(4)])
+
+
+def by_named_flags(add):
+    def state(race):
+        variables = race.variables
+        for number in range(1, len(race.turns) + 1):
+            fast = re.compile(rf"turn{number}\.gear=[4-9].*")
+            add(race.model, [flag for name, flag in variables.items() if fast.fullmatch(name)])
+
+    return state
+
+
+def on_all_but_the_last_turn(race):
+    for turn in race.turns[:-1]:
+        race.model.add(turn.speed >= 4)
+
+
+def with_a_rising_limit(race):
+    for turn, least in zip(race.turns, (4, 5, 6, 7), strict=True):
+        race.model.add(turn.speed >= least)
+
+
+@pytest.mark.parametrize(
+    "ask_for_speed",
+    [
+        by_a_table,
+        by_a_forbidding_table,
+        by_named_flags(cp_model.CpModel.add_bool_or),
+        by_named_flags(cp_model.CpModel.add_exactly_one),
+        on_all_but_the_last_turn,
+        with_a_rising_limit,
+    ],
+)
+def test_other_spellings_of_a_loop_do_not_prolong_the_race(ask_for_speed):
+    race = RaceModel(NEAR_THE_LINE, 4)
+    ask_for_speed(race)
+    expected = brute_force(NEAR_THE_LINE, 5, 4, lambda *made: played(*made)["speed"] >= 4)
+    assert figures(race.solve(ONE_WORKER)) == expected
+    assert expected[0] < 3
+
+
+def test_a_clone_and_an_export_have_the_guards(tmp_path):
+    def exported(race):
+        race.export(tmp_path / "race.txt")
+        model = cp_model.CpModel()
+        assert model.proto.parse_text_format((tmp_path / "race.txt").read_text())
+        return model
+
+    for copy_of in (exported, lambda race: race.model.clone()):
+        race, solver = RaceModel(NEAR_THE_LINE, 4), cp_model.CpSolver()
+        on_all_but_the_last_turn(race)
+        solver.parameters.num_workers, solver.parameters.cp_model_presolve = 1, False
+        assert solver.solve(copy_of(race)) == cp_model.OPTIMAL
+        assert race.answer_from(solver).turns == 1
+
+
 def test_constraints_between_turns_and_on_spaces_are_guarded_too():
     race = RaceModel(NEAR_THE_LINE, 4)
     lane = [space.label for space in NEAR_THE_LINE.course.spaces if space.lane == 2]
@@ -108,6 +172,8 @@ def test_constraints_between_turns_and_on_spaces_are_guarded_too():
 
 def test_a_constraint_on_one_turn_needs_that_turn_to_be_played():
     race = RaceModel(NEAR_THE_LINE, 4)
+    for turn in race.turns:
+        race.model.add(turn.speed >= 0)
     race.model.add(race.turns[3].speed >= 1)
     assert race.solve(ONE_WORKER).answer.turns == 4
 
