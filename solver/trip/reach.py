@@ -35,13 +35,13 @@ def reach_of(trip: Trip) -> Reach:
     by_car = frozenset(distances(trip.start, trip.options.four_corners))
     near = tuple(card for card in trip.attractions if card.states & by_car)
     overseas = tuple(card for card in trip.attractions if not card.states & by_car)
-    landings = {
-        ticket: frozenset().union(*map(ticket.destinations, by_car)) - by_car
-        for ticket in trip.tickets
-        if overseas and ticket.vehicle != "train"
-    }
-    crossing = next((card for card in landings if landings[card] and not card.round_trip), None)
-    return Reach(near, overseas, crossing, {} if crossing else _matched(overseas, landings))
+    landings = {}
+    for ticket in trip.tickets if overseas else ():
+        if ticket.vehicle != "train":
+            landings[ticket] = frozenset().union(*map(ticket.destinations, by_car)) - by_car
+            if landings[ticket] and not ticket.round_trip:
+                return Reach(near, overseas, ticket, {})
+    return Reach(near, overseas, None, _matched(overseas, landings))
 
 
 def why_impossible(trip: Trip, reach: Reach) -> str:

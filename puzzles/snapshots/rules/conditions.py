@@ -1,10 +1,11 @@
 """Conditions on a solo trip, and the referee's check of them: one function for each."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from tabletop.puzzles.errors import IllegalMoveError, InputError
+from tabletop.puzzles.errors import IllegalMoveError, InputError, quoted
 from tabletop.puzzles.records import Record
 from tabletop.puzzles.snapshots.components.board import NAMES, neighbors, parse_spaces
 from tabletop.puzzles.snapshots.components.cards import Card, Ticket, comma_list
@@ -12,6 +13,8 @@ from tabletop.puzzles.snapshots.rules.checks import Traveler, Turn, checked_turn
 from tabletop.puzzles.snapshots.rules.moves import Move, ends_at
 from tabletop.puzzles.snapshots.rules.state import TripState
 from tabletop.puzzles.words import counted
+
+_SMALL_WORD = re.compile(r"(?:^[Ii]n|(?<=\s)[Oo]r)(?=\s+[A-Za-z])")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,7 +35,9 @@ class Conditions:
     def __post_init__(self) -> None:
         for field, place in (("avoid", "the states to avoid"), ("end", "the states to end in")):
             try:
-                object.__setattr__(self, field, parse_spaces(getattr(self, field) or ()))
+                given = getattr(self, field) or ()
+                texts = map(_without_english, [given] if isinstance(given, str) else given)
+                object.__setattr__(self, field, parse_spaces(texts))
             except InputError as error:
                 raise error.within("", place) from None
         if self.within is not None and self.within < 0:
@@ -95,6 +100,17 @@ def check_trip(record: Record, onward: Sequence[Move], conditions: Conditions) -
     _check_order(traveler.played, cards, conditions)
     _check_within(len(turns), conditions)
     return traveler
+
+
+def _without_english(text: str) -> str:
+    """Drop the small words of `in TX or FL`, which mean neither Indiana nor Oregon."""
+    for word in _SMALL_WORD.findall(text.strip()):
+        if text.islower() or not word.islower():
+            state = word.upper()
+            raise InputError(
+                f"{quoted(word)} could mean {NAMES[state]}; write {state} if so, or else omit it"
+            )
+    return _SMALL_WORD.sub(",", text.strip())
 
 
 def _gone_on(traveler: Traveler, move: Move, conditions: Conditions) -> Traveler:

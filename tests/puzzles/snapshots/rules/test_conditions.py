@@ -1,6 +1,6 @@
 import pytest
 
-from tabletop.puzzles import IllegalMoveError, Record
+from tabletop.puzzles import IllegalMoveError, InputError, Record
 from tabletop.puzzles.snapshots import Conditions, Move, Options, Setup
 from tabletop.puzzles.snapshots.components.board import parse_spaces
 from tabletop.puzzles.snapshots.rules.conditions import check_trip
@@ -46,3 +46,24 @@ def test_a_broken_condition_is_named(onward, asked, rule):
 )
 def test_states_are_listed_loosely(given):
     assert parse_spaces(given) == {"NM", "WV", "WA"}
+
+
+@pytest.mark.parametrize(
+    ("given", "states"),
+    [
+        ("TX or FL", "FL TX"),
+        ("in Texas, Ohio, or New York", "NY OH TX"),
+        ("IN TX OR FL", "FL IN OR TX"),
+        ("in, or, tx", "IN OR TX"),
+        ("or tx", "OR TX"),
+        ("tx or", "OR TX"),
+    ],
+)
+def test_a_small_word_among_states_is_english(given, states):
+    assert Conditions(end=given).end == set(states.split())
+
+
+@pytest.mark.parametrize("given", ["tx or fl", "Texas Or Florida", "in tx"])
+def test_a_small_word_that_could_be_a_state_is_refused(given):
+    with pytest.raises(InputError, match=r"could mean (Oregon|Indiana)"):
+        Conditions(avoid=[given])
