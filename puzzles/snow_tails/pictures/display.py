@@ -88,7 +88,9 @@ def view_drawing(
     links: bool = False,
     data_spaces: bool = False,
 ) -> Svg:
-    scene = replace(view_scene(view, moves), labels=labels or links, links=links)
+    # Whoever takes clicks on the spaces needs those that the rivals can reach too.
+    scene = view_scene(view, moves, every_sled=data_spaces)
+    scene = replace(scene, labels=labels or links, links=links)
     captions: list[Caption] = [(_own_line(view), 0)]
     captions += [(line, RIVAL_COLOR) for line in _rival_lines(view)]
     captions += [
