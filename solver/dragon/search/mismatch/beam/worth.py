@@ -68,6 +68,8 @@ def _prices(tallies: Tallies, early: float, paired: float) -> Prices:
     unused, wanted = np.divmod(np.arange(len(logs) * tallies.stride), tallies.stride)
     left = unused - wanted
     worth = logs[unused] - exponent * logs[left.clip(0)] + _PER_MISSING_EDGE * left.clip(None, 0)
-    padded = np.pad(_UNIT * worth, (0, 2 * tallies.stride + 1)).astype(np.int32)
+    # Pricing half of a domino that is used up wraps a tally round, so any 16 bits must be an index.
+    padded = np.zeros(1 << 16, np.int32)
+    padded[: len(worth)] = _UNIT * worth
     penalty = _LATE_PENALTY + early * (_EARLY_PENALTY - _LATE_PENALTY)
     return Prices(padded, int(_UNIT * penalty), int(_UNIT * _NOISE))

@@ -76,3 +76,8 @@ def test_a_narrow_beam_gets_through_a_large_board_of_dominoes():
     tiles = [Tile(f"T{index}", tuple(rng.choices("ABCDEFGHIJ", k=6))) for index in range(200)]
     puzzle = Puzzle(tuple(tiles), 20, 20)
     assert score_layout(puzzle, beam_layout(puzzle, 256)).matched > 450
+
+
+def test_any_tally_is_an_index_into_the_table_of_worth():
+    tables = FitTables(parse_puzzle(make_set("dense", 1)).puzzle, 0, Random(0))
+    assert len(tables.level(0, 9).worth) == 1 << 8 * tables.root.itemsize
