@@ -17,6 +17,7 @@ from tabletop.solver.dragon.counting.task_runner import BACKTRACK_SLICE, SQUARES
 from tabletop.solver.dragon.counting.tasks import TaskQueue
 from tabletop.solver.dragon.search.backtrack.run import BacktrackRun
 from tabletop.solver.dragon.search.backtrack.tours import TreeSampler
+from tabletop.solver.dragon.search.squares.planning import WORTH_COMPARING
 from tabletop.solver.dragon.search.squares.run import SquareSearch
 from tabletop.solver.runtime.arrays import Ints
 from tabletop.solver.runtime.budget import Budget
@@ -30,7 +31,7 @@ _QUICK_SLICES = 50
 _LONG_COUNT = math.log(1e9)
 _TREE_WORK = 400_000
 _SAMPLING_WORK = 30_000_000
-_SAMPLED_TASKS = 6
+_SAMPLED_TASKS, _SAMPLE, _LARGE_SAMPLE = 6, 4096, 32_768
 _WARM_UP_TOURS, _FEWEST_TOURS = 20, 200
 _TARGET_ERROR, _POOR_ERROR = 0.1, 0.6
 # Where the promise of partial layouts has been compared with counts, it was off by far less.
@@ -58,14 +59,10 @@ class Survey:
         plans = [planned[0] for planned in map(self._runner.plan, tasks) if planned]
         search: SquareSearch | BacktrackRun
         if plans:
-            work = (
-                sum(plan.sampled_work(batch=4096) for plan in plans) / len(tasks) * len(self._tasks)
-            )
-            search, self._slice, self._log_work = (
-                SquareSearch(plans[0]),
-                SQUARES_SLICE,
-                math.log(work + 1),
-            )
+            batch = _LARGE_SAMPLE if plans[0].cycles > WORTH_COMPARING else _SAMPLE
+            work = sum(plan.sampled_work(batch=batch) for plan in plans) / len(tasks)
+            self._slice, self._log_work = SQUARES_SLICE, math.log(work * len(self._tasks) + 1)
+            search = SquareSearch(plans[0])
         else:
             search = BacktrackRun(self._tables)
             self._log_work = self._log_tree_size() - math.log(tasks[0].weight)
