@@ -111,11 +111,10 @@ def proofs(versions, quick):
     print("\n| impossible set | version | workers | CPU s | clock s |\n|---|---|--:|--:|--:|")
     size = (4, 4) if quick else (7, 6)
     dominoes = (mistyped(parse_puzzle(make_set("dense", s, *size)).puzzle) for s in range(1, 99))
-    puzzles = {
-        "dominoes": next(p for p in dominoes if solve(p).status is Status.IMPOSSIBLE),
-        "squares": mistyped(framed_squares(*[5 if quick else 7] * 2, 1, colors=7, frame_colors=3)),
-    }
-    for name, puzzle in puzzles.items():
+    side = 5 if quick else 7
+    squares = (mistyped(framed_squares(side, side, s, colors=7, frame_colors=4)) for s in range(99))
+    for name, sets in ("dominoes", dominoes), ("squares", squares):
+        puzzle = next(one for one in sets if solve(one).status is Status.IMPOSSIBLE)
         text = puzzle_text(puzzle)
         for version, timer in versions.timers.items():
             timer(text, limit=0.5)
