@@ -14,6 +14,7 @@ from tabletop.puzzles.snap.formats.spreadsheets import tile_of_row
 from tabletop.puzzles.text import Line
 
 _ROWS_TO_SAMPLE = 40
+_WORDS_AND_YEAR = re.compile(r"[^\W\d]{3}[^\d\[]* (19|20)\d\d")
 _WORD_OF_A_TITLE = re.compile(
     r"\b(my|our|the|of|by|for|from|and|with|in|puzzles?|games?|sets?|lists?|tiles|pieces|cards"
     r"|squares|dragons?|eternity|tetravex|macmahon|snap|board|example|test)\b|[!?']",
@@ -77,6 +78,10 @@ def is_title_of_pieces(line: Line, pieces: Sequence[Line]) -> bool:
 
 def is_title_of_tiles(line: Line, tiles: Sequence[Line]) -> bool:
     """Whether a line is prose, even if it has a word of four or six letters."""
+    if _WORDS_AND_YEAR.fullmatch(line.text) and len(line.cells) == 1 and len(tiles) > 2:
+        ends = [word for row in tiles[:_ROWS_TO_SAMPLE] for word in words_of(row.text)[1:]]
+        if not any(re.fullmatch(r"\d{4}", word) for word in ends):
+            return True
     if not re.match(r"\D\D+( |$)", line.text) or not is_prose(line, tiles):
         return False
     with suppress(InputError):

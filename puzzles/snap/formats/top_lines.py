@@ -12,6 +12,7 @@ from tabletop.puzzles.snap.components.tile_lines import SETTINGS
 from tabletop.puzzles.snap.formats import preamble, titles
 from tabletop.puzzles.snap.formats.edge_order import (
     CLOCKWISE,
+    heading_words,
     named_edge_order,
     order_mentioned,
 )
@@ -147,6 +148,8 @@ def _leaves_out_the_names(line: Line, rows: list[Line]) -> bool:
 
 def _unknown_header(file: TileFile, line: Line, rows: list[Line], has_order: bool) -> Header:
     words = tuple(headings_of(line))
+    if {"x", "y", "rotation"} <= set(heading_words(line.text)):
+        raise InputError("this is a layout, which goes after the tile set")
     width = max(len(headings_of(row)) for row in rows)
     if (width == 4 and len(words) == 4) or (width == 5 and len(words) in (4, 5)):
         if has_order:

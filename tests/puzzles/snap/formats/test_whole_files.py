@@ -29,6 +29,7 @@ HEADER = "Tile,Top,Right,Bottom,Left"
 SPELLINGS = {
     "n=": "n=3\n" + rows(OPEN),
     "variables": "Width: 3\nHeight: 3\nColors: 9\nPieces:\n" + rows(OPEN),
+    "year": "Weihnachten 2023\n" + rows(OPEN, "{a} {0} {1} {2} {3}"),
     "END": rows(OPEN) + "END\n",
     "last 0": "3\n" + rows(OPEN) + "0\n",
     "last -1s": rows(OPEN) + "-1 -1 -1 -1\n",
@@ -91,13 +92,18 @@ def test_a_line_unlike_the_tiles_is_refused_until_the_size_is_stated(text):
     assert "unlike the other" in parse_puzzle(text, partial=True).warnings[0]
 
 
-def test_a_title_with_a_year_does_not_complete_a_square():
+def test_a_title_with_a_number_does_not_complete_a_square():
     with pytest.raises(InputError, match="unlike the other tiles"):
-        parse_puzzle("Weihnachten 2023\n" + rows(["RGBY"] * 8, "T{n} {0}{1}{2}{3}"))
+        parse_puzzle("Katalog 4711\n" + rows(["RGBY"] * 8, "T{n} {0}{1}{2}{3}"))
 
 
 def test_a_tile_with_a_name_in_the_series_is_a_tile_whatever_its_labels():
     assert len(edges(parse_puzzle(rows([*OPEN, "WXYZ"], "T{n} {0} {1} {2} {3}")))) == 10
+
+
+def test_a_layout_with_a_header_is_known_for_one():
+    with pytest.raises(InputError, match="this is a layout"):
+        parse_puzzle("tile,x,y,rotation\nB,0,0,90\nH,1,0,90\nA,0,1,90")
 
 
 def test_a_first_tile_that_counts_to_four_is_kept_among_its_like():
