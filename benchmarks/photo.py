@@ -165,7 +165,8 @@ def real_squares(folder, name, *, hand_held):
 def real_jigsaw_is_right(folder):
     """Whether each piece has the neighbors that the answer file gives it, and `confident`."""
     answer = json.loads((Path(folder) / "jigsaw-answer.json").read_text())
-    assembly = assemble(map(load_photo, sorted(Path(folder).glob("jigsaw-*.tiff")))).answer
+    photos = map(load_photo, sorted(Path(folder).glob("jigsaw-*.tiff")))
+    assembly = assemble(photos, Settings(workers=1, time_limit=None)).answer
     cells = []
     for tile, at in zip(assembly.tiles, assembly.layout.placements, strict=True):
         own = [p for p in answer if assembly.photos[tile.photo].name.endswith(p["photo"])]

@@ -47,14 +47,18 @@ class Blob:
 
     @property
     def is_curved(self) -> bool:
-        """Whether two sides or more leave their chords, as they do with knobs."""
+        """Whether two sides or more leave their chords, and one of them outward.
+
+        Sockets alone may be half-pictures that have the table's color.
+        """
         own = project(homography(self.quad, UNIT_SQUARE - 0.5), self.outline)
         starts = lengths(own[:, None] - (UNIT_SQUARE - 0.5)).argmin(0)
         sides = np.split(
             np.roll(own, -starts[0], axis=0), np.sort((starts - starts[0]) % len(own))[1:]
         )
-        bulges = [np.abs(np.abs(side[:, 1 - n % 2]) - 0.5) for n, side in enumerate(sides)]
-        return sum(float(np.mean(bulge > 0.05)) > 0.25 for bulge in bulges if len(bulge)) >= 2
+        bulges = [np.abs(side[:, 1 - n % 2]) - 0.5 for n, side in enumerate(sides) if len(side)]
+        has_knob = any(np.mean(bulge > 0.05) > 0.15 for bulge in bulges)
+        return has_knob and sum(float(np.mean(abs(bulge) > 0.05)) > 0.25 for bulge in bulges) >= 2
 
 
 def outer_contours(mask: Array) -> list[Array]:

@@ -64,4 +64,4 @@ def _inks(middle: Array, stands_out: Array) -> dict[str, Array]:
             explained += int(members.sum())
         rest = rest[~members]
     # An ordinary jigsaw has a few such patches by chance, and no dragons.
-    return inks if explained >= 0.15 * len(middle) else {}
+    return inks if explained >= max(0.15 * len(middle), 4 * len(inks)) else {}

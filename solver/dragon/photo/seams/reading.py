@@ -78,7 +78,8 @@ def read_picture(
     if not _is_sound(best, costs, likely, len(amended)):
         reason = "the print does not single out a picture"
         as_read = puzzle_of(labels.names, edges.sides, size)
-        is_guesswork = likely < _CHANCE_SHARE or len(amended) > 0.06 * len(_joins(best))
+        many_amended = len(amended) > 0.06 * len(_joins(best))
+        is_guesswork = likely < (_SOUND_SHARE if many_amended else _CHANCE_SHARE)
         if amended and is_guesswork and or_by_colors and not budget.exhausted:
             legal = solve_within(as_read, budget.aside().part(_SECONDS_FOR_COLORS))
             if legal.status is Status.SOLVED:

@@ -11,7 +11,7 @@ import pytest
 from PIL import Image
 
 from benchmarks import photo_tiles
-from benchmarks.photo import judge, real_jigsaw_is_right, real_squares
+from benchmarks.photo import judge, made, real_jigsaw_is_right, real_squares
 from benchmarks.photo_stage import Stage, photograph
 from tabletop.puzzles.snap import check_layout, parse_layout, parse_puzzle
 from tabletop.solver import Settings, Status
@@ -87,6 +87,11 @@ def test_a_bad_photo_gets_advice_and_can_be_marked(count, moved, advice):
     assert result.status is Status.UNKNOWN
     assert advice in result.answer.problem
     assert result.answer.marked().startswith(b"\x89PNG")
+
+
+def test_half_pictures_of_the_tables_color_are_not_sockets():
+    data, truth = made("squares-alike", 1001)
+    assert judge(assemble([data], PATIENT).answer, truth).found
 
 
 def test_a_busy_picture_with_no_tiles_has_none_found():
