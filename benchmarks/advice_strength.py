@@ -7,12 +7,14 @@ import argparse
 import json
 import statistics
 import subprocess
+import time
 from contextlib import ExitStack
 from itertools import product
 from pathlib import Path
 from random import Random
 
 from tabletop.puzzles import deal
+from tabletop.solver import advise
 from tabletop.solver.play.bots import bot_move
 
 GAMES = ("snow-tails", "snapshots")
@@ -95,6 +97,21 @@ def report(row, shares):
     print("|", " | ".join(map(str, cells)), "|", flush=True)
 
 
+def report_times(game, course):
+    """The CPU time of full advice in the first rounds, when most of a game is still to weigh."""
+    warm_up = deal(game, NAMES, Random(0), material=course and "start,straight,finish")
+    advise(warm_up.start().view(0))
+    state, seconds = deal(game, NAMES, Random(0), material=course).start(), []
+    for number in range(3 * len(NAMES)):
+        view = state.view(state.to_move)
+        if number % 3 == 0:
+            started = time.process_time()
+            advise(view)
+            seconds.append(time.process_time() - started)
+        state = state.play(bot_move("greedy", view, Random(number)))
+    print(f"{course or game}: advice took", ", ".join(f"{each:.2f} s" for each in seconds))
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--quick", action="store_true", help="8 games a row")
@@ -105,7 +122,13 @@ def main():
     parser.add_argument("--games", type=int, default=400)
     parser.add_argument("--first-seed", type=int, default=0)
     parser.add_argument("--log", type=Path, help="keep each deal's result here, and resume from it")
+    parser.add_argument("--times", action="store_true", help="time `game advise` instead")
     arguments = parser.parse_args()
+    courses = {"snow-tails": arguments.course, "snapshots": None}
+    if arguments.times:
+        for game in arguments.game or GAMES:
+            report_times(game, courses[game])
+        return
     games = 8 if arguments.quick else arguments.games
     against = "release" if arguments.release else "greedy"
 
@@ -114,7 +137,7 @@ def main():
     with ExitStack() as stack:
         rival = Release(arguments.release, stack) if arguments.release else built_in("greedy")
         for game, players in product(arguments.game or GAMES, arguments.players or (2, 4)):
-            row = game, arguments.course if game == "snow-tails" else None, players, against
+            row = game, courses[game], players, against
             seeds = range(arguments.first_seed, arguments.first_seed + max(2, games // players))
             report(row, measure(row, rival, seeds, arguments.log))
 

@@ -7,7 +7,7 @@ from tabletop.puzzles.catalog import GAME_NAMES
 from tabletop.puzzles.records import read_record
 from tests.support import EXAMPLES, run, run_json
 
-FIGURES = {"snapshots": {"turns"}, "snow-tails": {"turns", "wreck_risk"}}
+FIGURES = {"snapshots": {"turns"}, "snow-tails": {"turns", "wreck_risk", "win_chance"}}
 
 
 @pytest.mark.parametrize("game", GAME_NAMES)
@@ -16,7 +16,12 @@ def test_advice_on_a_position(game, tmp_path):
     code, answer = run_json("game", "advise", position, "--top", 2, "--svg", tmp_path / "a.svg")
     assert (code, answer["status"], answer["game"]) == (0, "estimate", game)
     assert len(answer["suggestions"]) == 2
-    assert set(answer["suggestions"][0]) == {"move", "text", *FIGURES.get(game, {"advantage"})}
+    assert set(answer["suggestions"][0]) == {
+        "move",
+        "text",
+        "why",
+        *FIGURES.get(game, {"advantage"}),
+    }
     assert ElementTree.parse(tmp_path / "a.svg").getroot().tag.endswith("svg")
     assert f"1. {answer['suggestions'][0]['text']}" in run("game", "advise", position).stdout
 
