@@ -68,6 +68,13 @@ def test_workers_that_share_a_proof_give_the_verdict_of_brute_force(puzzle, head
         assert (in_turns(puzzle, 3, 2)[0] is Status.SOLVED) == is_solvable(puzzle)
 
 
+def test_no_branch_is_lost_when_a_worker_hands_back_its_part():
+    """Each of these has hardly a second layout, and with the tiles unturned no symmetry helps."""
+    for seed in range(40):
+        puzzle = replace(framed_squares(3, 3, seed, colors=9, frame_colors=9), border=None)
+        assert in_turns(replace(puzzle, rotate=False), 12, 1)[0] is Status.SOLVED
+
+
 def test_workers_split_the_backtracking_without_repeating_it():
     puzzle = mistyped(parse_puzzle(make_set("rainbow", 1, 8, 6)).puzzle)
     (alone, (one,)), (together, three) = in_turns(puzzle, 1, 200), in_turns(puzzle, 3, 200)
