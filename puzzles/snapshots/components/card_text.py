@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from functools import lru_cache
 
 from tabletop.puzzles.errors import InputError, quoted, unknown
 from tabletop.puzzles.snapshots.components.board import (
@@ -40,6 +41,7 @@ _BEFORE_IN = ("attraction", "weather", "or")
 _BETWEEN_WORDS = re.compile(r'[\s,;:/&"()]+')
 
 
+@lru_cache(maxsize=4096)
 def parse_card_text(text: str, name: str) -> Card:
     """The card that `text` describes, called `name`."""
     words = _words(_without_english(text))
