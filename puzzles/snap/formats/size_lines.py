@@ -22,7 +22,8 @@ _HEADING = re.compile(r"(pieces|tiles|cards) ?[:=]( ?[\[({])?", re.IGNORECASE)
 
 def with_plain_size(rows: list[Line]) -> tuple[list[Line], list[str]]:
     """The rows with such lines as the numbers that head a piece list, and notes on the others."""
-    top, found = [], {}
+    top = []
+    found: dict[str, tuple[Line, str]] = {}
     for line in rows[: min(MOST_TITLES, len(rows) - 1)]:
         pairs = [] if _VARIABLE.sub("", line.text) else _VARIABLE.findall(line.text)
         if pairs or _HEADING.fullmatch(line.text):
