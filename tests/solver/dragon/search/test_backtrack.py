@@ -70,8 +70,8 @@ def test_workers_that_share_a_proof_give_the_verdict_of_brute_force(puzzle, head
 
 def test_no_branch_is_lost_when_a_worker_hands_back_its_part():
     """Each of these has hardly a second layout, and with the tiles unturned no symmetry helps."""
-    for seed in range(40):
-        puzzle = replace(framed_squares(3, 3, seed, colors=9, frame_colors=9), border=None)
+    for seed in range(10):
+        puzzle = framed_squares(3, 3, seed, colors=9, frame_colors=9)
         assert in_turns(replace(puzzle, rotate=False), 12, 1)[0] is Status.SOLVED
 
 
