@@ -2,6 +2,8 @@
 
 import asyncio
 import itertools
+import os
+import signal
 import sys
 from collections.abc import AsyncIterator, Callable, Coroutine
 from contextlib import suppress
@@ -22,6 +24,15 @@ _STOPPED = "the job was stopped before it had an answer"
 
 def _line(**fields: object) -> bytes:
     return msgspec.json.encode(fields) + b"\n"
+
+
+def _kill(process: asyncio.subprocess.Process) -> None:
+    """Kill a worker, and with it any compiler that it started."""
+    with suppress(ProcessLookupError):
+        if sys.platform == "win32":
+            process.kill()
+        elif process.returncode is None:
+            os.killpg(process.pid, signal.SIGKILL)
 
 
 @dataclass
@@ -73,8 +84,7 @@ class _Worker:
     async def end(self) -> None:
         process, self._process, self.warmed = self._process, None, []
         if process:
-            with suppress(ProcessLookupError):
-                process.kill()
+            _kill(process)
             await process.wait()
 
     @staticmethod
@@ -84,8 +94,7 @@ class _Worker:
         assert process.stdin
         process.stdin.write(b"stop\n")
         await asyncio.sleep(limits.GRACE_SECONDS)
-        with suppress(ProcessLookupError):
-            process.kill()
+        _kill(process)
 
 
 class Pool:

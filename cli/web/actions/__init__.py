@@ -14,6 +14,7 @@ CALLS: dict[str, Action] = {
     "tiles.show": tiles.show,
     "dragon.step": dragon.step,
     "dragon.judge": dragon.judge,
+    "dragon.keep": dragon.keep,
     "dragon.lay": dragon.lay,
     "trip.card": trips.card,
     "trip.show": trips.show,

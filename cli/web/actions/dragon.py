@@ -67,9 +67,18 @@ def judge(request: Judgment) -> Fields:
 
     joins = judged(puzzle.joins, request.is_right is True)
     forbidden = judged(puzzle.forbidden, request.is_right is False)
-    stated = DraftSet.of(replace(puzzle, joins=joins, forbidden=forbidden)).settings
-    draft = request.draft.draft()
-    for key in ("join", "forbid"):
+    return _restated(request, replace(puzzle, joins=joins, forbidden=forbidden), "join", "forbid")
+
+
+def keep(request: Table) -> Fields:
+    """Make the laid tiles givens of the set, so that solving again leaves them where they are."""
+    return _restated(request, request.puzzle(), "given")
+
+
+def _restated(request: Table, puzzle: Puzzle, *keys: str) -> Fields:
+    """The request's draft, with those settings as the puzzle has them."""
+    stated, draft = DraftSet.of(puzzle).settings, request.draft.draft()
+    for key in keys:
         draft = draft.with_setting(key, [value for name, value in stated if name == key])
     return {"draft": draft}
 

@@ -48,7 +48,7 @@ function masthead(current) {
     {},
     h("a.brand", { href: "#/", "aria-label": "Tabletop" }, mark, h("span", {}, "Tabletop")),
     h("nav", { "aria-label": "Games" }, links),
-    connection.warming && h("span.warming", {}, `Getting ready for ${connection.warming}`),
+    connection.warming && h("span.warming", {}, `Warming up the ${connection.warming}`),
   );
 }
 

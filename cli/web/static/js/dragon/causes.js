@@ -19,7 +19,8 @@ const diagnosis = new Query("job", "dragon.causes");
 
 /** @type {Record<string, (size: string) => string>} */
 const WORDS = {
-  given: () => "A given tile may be misplaced. They are listed under “Size and rules”.",
+  given: () =>
+    "A tile that is kept in place may be misplaced, or clash with a join that you judged.",
   joins: () => "A join that you called right or wrong may be mistaken: the tiles fit without them.",
   "missing-tile": (size) => `A tile may be missing: one more would fill ${size}.`,
   "extra-tile": (size) => `One tile may be extra: the others would fill ${size}.`,

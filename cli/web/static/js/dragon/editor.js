@@ -103,6 +103,7 @@ function tileCard(tile, index, set) {
     "div.tile",
     { class: here().tile === index && "current" },
     drawing,
+    tile.segments && h("small", {}, tile.segments),
     title && h("span.badge", { title }, "Typo?"),
   );
 }

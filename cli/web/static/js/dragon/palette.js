@@ -42,13 +42,18 @@ export function edgePanel(draft) {
     "section.panel.palette",
     {},
     h(
-      "h2",
-      { "aria-live": "polite" },
-      `Tile ${draft.tiles[next.tile].name}, edge ${next.edge + 1}`,
+      "header",
+      {},
+      h(
+        "h2",
+        { "aria-live": "polite" },
+        `Tile ${draft.tiles[next.tile].name}, edge ${next.edge + 1}`,
+      ),
+      button("Clear", clearEdge, { class: "link" }),
     ),
-    row(labelsOf(draft).map(swatch), button("Clear", clearEdge)),
+    row(labelsOf(draft).map(swatch)),
     row(
-      h("span.help", {}, isElsewhere ? `Edge ${last.edge + 1}, just set:` : "It has a"),
+      h("span.help", {}, isElsewhere ? `Edge ${last.edge + 1}:` : "It has a"),
       toggle("Knob", tile.edges[last.edge].endsWith("+"), "sign", { text: "+" }),
       toggle("Socket", tile.edges[last.edge].endsWith("-"), "sign", { text: "-" }),
       toggle("Head", segment?.heads, "head"),

@@ -33,17 +33,21 @@ export function photoScreen() {
   if (!photos.length) return photoPanel();
   const seen = reading.ask({ photos, size: photoSize, kind: photoKind || null, fixes }).value;
   const found = reading.current;
+  if (reading.error && !seen && !reading.error.field) {
+    return [jobStatus(reading, "", null), photoPanel()];
+  }
   const takeBack = button("Take back that correction", () =>
     work.edit({ fixes: fixes.slice(0, -1) }),
   );
   /** @param {import("../core/dom.js").Child} content */
   const whenCurrent = (content) =>
-    h("div.stack", { inert: !found, class: !found && "stale" }, content);
+    h("div.stack", { inert: !found, class: seen && !found && "stale" }, content);
   return workbench({
     lead: panel(
       seen ? `${counted(seen.tiles.length, "tile")} found` : "Your photo",
       jobStatus(reading, "Reading the photo", found && verdict(found)),
       reading.error?.field === "fixes" && row(takeBack),
+      reading.error?.field === "size" && help("The size is under “If it guesses wrong”."),
       seen?.picture && h("img.assembled", { src: seen.picture, alt: "The tiles put together" }),
     ),
     stage: whenCurrent([

@@ -1,11 +1,12 @@
 /** A set's settings: its size and rules, and what is known of its joins. */
 
+import { counted } from "../core/words.js";
 import { checkbox, chip, row, selectField, textField } from "../parts/controls.js";
 import { folded } from "../parts/layout.js";
 import { editSettings, setSetting, setting } from "./work.js";
 
 /** @type {Record<string, string>} */
-const FACTS = { join: "Right", forbid: "Wrong", rim: "On the rim", given: "Given" };
+const FACTS = { join: "Right", forbid: "Wrong", rim: "On the rim" };
 const MATCHES = [
   ["", "As the labels suggest"],
   ["same", "Equal labels; a knob and a socket"],
@@ -39,5 +40,8 @@ export function factChips(draft) {
     const remove = () => editSettings((all) => all.toSpliced(index, 1));
     return key in FACTS ? [chip(`${FACTS[key]}: ${value}`, remove)] : [];
   });
+  const given = draft.settings.filter(([key]) => key === "given").length;
+  if (given)
+    chips.push(chip(`${counted(given, "tile")} kept in place`, () => setSetting("given", "")));
   return chips.length > 0 && row(chips);
 }

@@ -93,12 +93,19 @@ function layingControls(laid, at) {
     return row(button("Lay it tile by tile", () => work.look({ step: 1 }), { class: "primary" }));
   }
   const { tile, x, y, rotation } = laid[at - 1];
+  const keep = () =>
+    work.act("join", async () => {
+      work.edit(await call("dragon.keep", { draft: work.state.draft, laid: laid.slice(0, at) }));
+    });
   return h(
     "div.stack",
     {},
     stepper("tile", at, 1, laid.length, (step) => work.look({ step })),
     nextTile(laying.value?.tile, `Lay ${tile} at column ${x}, row ${y}, ${TURNS[rotation]}.`),
-    row(button("Show it all", () => work.look({ step: null }))),
+    row(
+      button("Keep these in place", keep, { title: "Solving again will not move them" }),
+      button("Show it all", () => work.look({ step: null })),
+    ),
   );
 }
 

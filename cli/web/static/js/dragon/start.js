@@ -65,13 +65,13 @@ function filePanel() {
 
 function emptyPanel() {
   const shapes = [
-    ["6", "Dominoes, as in Snap"],
+    ["6", "Dominoes"],
     ["4", "Squares"],
   ];
   const begin = () => work.act("empty", () => openNew({ count: form.count, sides: form.sides }));
   return panel(
     "From empty tiles",
-    help("Set each edge by clicking, or as fast as you can type."),
+    help("Set each edge by clicking, or as fast as you can type. A box of Snap has 36 dominoes."),
     row(
       selectField("Shape", String(form.sides), shapes, (sides) =>
         Object.assign(form, { sides: Number(sides), count: sides === "6" ? 36 : 9 }),
