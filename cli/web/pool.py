@@ -64,7 +64,7 @@ class _Worker:
                 stdout=asyncio.subprocess.PIPE,
                 limit=_LONGEST_LINE,
                 # Ctrl-C is for the server, which then ends its workers.
-                start_new_session=True,
+                process_group=None if sys.platform == "win32" else 0,
             )
         process = self._process
         assert process.stdin

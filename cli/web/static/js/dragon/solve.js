@@ -56,13 +56,14 @@ export function solveScreen() {
           !found && !solution.progress?.svg,
         ),
     rest: [
-      panel(
-        "Does it match your tiles?",
-        chosen.join && found ? judging(chosen.join) : help(JUDGING_HELP),
-        errorNotice(work.errorAt("join")),
-        factChips(draft),
-        found?.status === "solved" && doubtsAbout(draft, laid),
-      ),
+      (!hasNone || factChips(draft)) &&
+        panel(
+          hasNone ? "What you have said" : "Does it match your tiles?",
+          !hasNone && (chosen.join && found ? judging(chosen.join) : help(JUDGING_HELP)),
+          errorNotice(work.errorAt("join")),
+          factChips(draft),
+          found?.status === "solved" && doubtsAbout(draft, laid),
+        ),
       panel(
         "Keep it",
         downloads([

@@ -25,9 +25,14 @@ export function playScreen(table) {
   };
   const typed =
     question &&
-    entryForm("Or type it", "Enter", (entry, clear) => table.enter(entry, clear), {
-      placeholder: question.example,
-    });
+    entryForm(
+      "Or type it",
+      "Enter",
+      (entry, clear) => table.enter([...work.state.tray, entry].join("; "), clear),
+      {
+        placeholder: question.example,
+      },
+    );
   const asking = panel(
     question?.text ?? (scene ? `The ${noun} is over` : "Your game"),
     scene?.events.length ? h("p.events", { role: "status" }, scene.events.join(" ")) : null,

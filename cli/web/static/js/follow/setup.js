@@ -30,7 +30,7 @@ export function setupScreen(table) {
       work.edit({ ...(await job("follow.open", { game, file: await upload(file) })), tray: [] });
     });
   return h(
-    "div.cards.two",
+    "div.cards.two.ragged",
     {},
     panel(
       `Follow a ${noun}`,

@@ -112,7 +112,7 @@ function itinerariesPanel(all, shown) {
   );
   const isCurrent = Boolean(routes.current);
   return h(
-    "div.cards.two",
+    "div.cards.two.ragged",
     { class: !isCurrent && "stale" },
     panel(
       "Turn by turn",
