@@ -1,17 +1,18 @@
 """A trip's answer, as moves, words, rows, JSON and pictures."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 from tabletop.puzzles.errors import IllegalMoveError
 from tabletop.puzzles.pictures.drawable import Drawable
 from tabletop.puzzles.records import Record
 from tabletop.puzzles.snapshots.components.board import NAMES
-from tabletop.puzzles.snapshots.components.cards import Card
+from tabletop.puzzles.snapshots.components.cards import Card, Ticket
 from tabletop.puzzles.snapshots.rules.checks import Traveler
-from tabletop.puzzles.snapshots.rules.conditions import check_trip
+from tabletop.puzzles.snapshots.rules.conditions import check_trip, way_of
 from tabletop.puzzles.snapshots.rules.moves import Move, describe_move, ends_at
 from tabletop.puzzles.snapshots.rules.view import is_stranded
 from tabletop.puzzles.words import counted
@@ -134,17 +135,13 @@ class Itinerary(Drawable):
         """The trip on the map. With `tagged`, each space's shape has its code in `data-state`."""
         from tabletop.puzzles.snapshots.pictures.trips import trip_drawing
 
-        tickets = {ticket.name: ticket for ticket in self.trip.tickets}
         return trip_drawing(
             self.summary if title is None else title,
             self.in_words(numbered=True) + [self.warning] * self.stranded,
             start=self.trip.start,
             sights={step.destination(origin) for step, origin in self._turns if step.visit},
             conditions=self.trip.conditions,
-            travel=[
-                (origin, step.destination(origin), tickets.get(step.ticket))
-                for step, origin in self._turns
-            ],
+            travel=list(self._arrows()),
             stops=self._stops(),
             tagged=tagged,
         )
@@ -167,6 +164,15 @@ class Itinerary(Drawable):
     @property
     def _turns(self) -> list[tuple[Move, str]]:
         return list(zip(self.steps, self.spaces, strict=False))
+
+    def _arrows(self) -> Iterator[tuple[str, str, Ticket | None]]:
+        """A train is drawn state by state if a straight arrow might cross an avoided one."""
+        tickets = {ticket.name: ticket for ticket in self.trip.tickets}
+        conditions, corners = self.trip.conditions, self.trip.options.four_corners
+        for step, origin in self._turns:
+            ticket = tickets.get(step.ticket)
+            way = way_of(conditions, origin, step.destination(origin), ticket, corners)
+            yield from ((tail, head, ticket) for tail, head in pairwise(way))
 
     def _stops(self) -> dict[str, str]:
         stops = {self.trip.start: ["0"]}

@@ -72,8 +72,18 @@ def may_travel(
 ) -> bool:
     """Whether a move that the rules allow also keeps out of the avoided spaces."""
     if conditions.avoid and ticket is not None and ticket.vehicle == "train":
-        return end in _by_rail(origin, ticket.length, conditions.avoid, four_corners)
+        way = _by_rail(origin, conditions.avoid, four_corners).get(end)
+        return way is not None and len(way) <= ticket.length
     return end not in conditions.avoid
+
+
+def way_of(
+    conditions: Conditions, origin: str, end: str, ticket: Ticket | None, four_corners: bool
+) -> tuple[str, ...]:
+    """A move's origin and end, with the spaces between for a train that has some to avoid."""
+    if conditions.avoid and ticket is not None and ticket.vehicle == "train":
+        return origin, *_by_rail(origin, conditions.avoid, four_corners).get(end, (end,))
+    return origin, end
 
 
 def check_trip(record: Record, onward: Sequence[Move], conditions: Conditions) -> Traveler:
@@ -146,9 +156,13 @@ def _check_within(turns: int, conditions: Conditions) -> None:
 
 
 @lru_cache(maxsize=1024)
-def _by_rail(origin: str, length: int, avoid: frozenset[str], four_corners: bool) -> frozenset[str]:
-    """The spaces within `length` steps that enter no avoided space."""
-    reached = {origin}
-    for _ in range(min(length, len(NAMES))):
-        reached |= {other for space in reached for other in neighbors(space, four_corners)} - avoid
-    return frozenset(reached)
+def _by_rail(origin: str, avoid: frozenset[str], four_corners: bool) -> dict[str, tuple[str, ...]]:
+    """For each space, those entered on a shortest way to it that enters no avoided one."""
+    ways: dict[str, tuple[str, ...]] = {origin: ()}
+    queue = [origin]
+    for space in queue:
+        for other in neighbors(space, four_corners):
+            if other not in ways and other not in avoid:
+                ways[other] = (*ways[space], other)
+                queue.append(other)
+    return ways

@@ -51,3 +51,11 @@ def test_progress_has_the_best_so_far(engine, within, monkeypatch):
     answer = solve(trip, Settings(engine=engine, workers=1, on_progress=seen.append)).answer
     assert seen[-1].best.trip == trip
     assert seen[-1].best.attractions == answer.attractions
+
+
+def test_a_train_is_drawn_around_the_avoided_states():
+    def arrows(**conditions):
+        trip = Trip.route("WY", parse_cards(["attraction NM", "train 3"]), **conditions)
+        return solve(trip).to_svg().count("<polygon")
+
+    assert (arrows(), arrows(avoid="CO")) == (1, len(["UT", "AZ", "NM"]))

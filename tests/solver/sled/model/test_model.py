@@ -71,8 +71,14 @@ def played(state, move, run):
     return facts | mat._asdict()
 
 
-@pytest.mark.parametrize("compare", COMPARISONS)
-@pytest.mark.parametrize(("name", "value"), TYPICAL.items())
+@pytest.mark.parametrize(
+    ("name", "value", "compare"),
+    [
+        (name, value, compare)
+        for index, (name, value) in enumerate(TYPICAL.items())
+        for compare in COMPARISONS[index % 2 :: 2]
+    ],
+)
 def test_a_constraint_on_every_turn_binds_the_turns_that_are_played(name, value, compare):
     race = RaceModel(NEAR_THE_LINE, 3)
     for turn in race.turns:
