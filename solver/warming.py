@@ -1,6 +1,7 @@
 """Compiling every kernel ahead of use, by running a small job on each."""
 
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from random import Random
 
@@ -54,7 +55,8 @@ def _squares() -> None:
     puzzle, _ = cut_picture(4, 4, Random(0), squares=True)
     plan_for(BacktrackTables(puzzle))
     fit(puzzle, _WHOLE)
-    FitPass(FitTables(puzzle, 0, Random(0)), 16, 1, None).advance(16, 9, lambda: False)
+    with ThreadPoolExecutor(1) as pool:
+        FitPass(FitTables(puzzle, 0, Random(0)), 16, 1, pool).advance(16, 9, lambda: False)
 
 
 def _trips() -> None:

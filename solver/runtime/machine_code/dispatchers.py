@@ -27,7 +27,7 @@ def dispatcher_of(source: Source, *, for_python: bool = True) -> Any:
     twin = FunctionType(function.__code__, space, argdefs=function.__defaults__)
     wrappers = {"no_cpython_wrapper": not for_python, "no_cfunc_wrapper": True}
     # Kernels count on machine integers, so they would give other answers as plain Python.
-    numba.config.DISABLE_JIT = False  # type: ignore[attr-defined]
+    numba.config.DISABLE_JIT = False
     return numba.njit(nogil=True, forceinline=source.inline, **wrappers, **_LEAN)(twin)
 
 
