@@ -99,7 +99,9 @@ def conform_command(
             say(*[""] * bool(number))
             _report_disagreement(each.reason, each.record)
     elif found.status != "error":
-        _report_agreement(found, seed, is_replay=cases is not None)
+        is_replay = cases is not None
+        is_narrow = bool(plan["without"]) and not is_replay
+        _report_agreement(found, seed, is_replay=is_replay, is_narrow=is_narrow)
     for reason in failures:
         say_error(reason, as_json=False)
     status = "error" if failures else found.status
@@ -126,13 +128,14 @@ def _report_disagreement(reason: str, record: "Record") -> None:
             say(*event_lines(number, told))
 
 
-def _report_agreement(found: "Conformance", seed: int, *, is_replay: bool) -> None:
+def _report_agreement(found: "Conformance", seed: int, *, is_replay: bool, is_narrow: bool) -> None:
     from tabletop.cli.game.coverage import gap_lines
 
     cases, moves = counted(found.coverage.cases, "case"), counted(found.moves_tried, "move")
     skipped = f" It skipped {counted(found.skipped, 'case')}." if found.skipped else ""
     say(f"{found.reason[0].upper()}{found.reason[1:]}.")
-    say(f"It answered {cases} of {found.game}, with {moves} to try (seed {seed}).{skipped}")
+    drawn = "" if is_replay else f" (seed {seed})"
+    say(f"It answered {cases} of {found.game}, with {moves} to try{drawn}.{skipped}")
     if found.compared:
         say(
             f"Compared: {', '.join(found.compared)}.",
@@ -140,3 +143,5 @@ def _report_agreement(found: "Conformance", seed: int, *, is_replay: bool) -> No
         )
     if found.untested:
         say("Name what your program lacks with --without, and it will not be asked about it.")
+    elif found.status == "unknown" and found.coverage.missing and not found.skipped and is_narrow:
+        say("If what you left out makes those rare, raise --time-limit or leave them out too.")

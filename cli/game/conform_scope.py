@@ -13,5 +13,5 @@ without_option = click.option(
     "--without",
     multiple=True,
     metavar="NAMES",
-    help="Leave out these options and features of the coverage report, or custom-courses.",
+    help="Leave out these options, features and endings of the coverage report, or custom-courses.",
 )

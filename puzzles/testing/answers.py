@@ -14,7 +14,7 @@ from tabletop.puzzles.errors import InputError, quoted, unknown
 from tabletop.puzzles.records import Record
 from tabletop.puzzles.testing.cases import Case, attempt
 from tabletop.puzzles.testing.program import ProgramError
-from tabletop.puzzles.testing.protocol import Answer, Question, Ruling
+from tabletop.puzzles.testing.protocol import Answer, Inquiry, Ruling
 from tabletop.puzzles.typed_json import convert
 
 _RESULT_FIELDS = ("over", "to_move", "scores", "winners", "ending", "state")
@@ -53,9 +53,9 @@ def offered(answer: Answer) -> set[str]:
 
 
 def disagreements(
-    question: Question, answer: Answer, waived: frozenset[str] = frozenset()
+    question: Inquiry, answer: Answer, waived: frozenset[str] = frozenset()
 ) -> Iterator[Disagreement]:
-    """All that is wrong in an answer, the plainest first, but only its first wrong result."""
+    """Yield what is wrong in an answer: its verdict, one result field, its tries, its moves."""
     case, fault = question.case, question.case.verdict.fault
     ours = Ruling(False, fault.rule, fault.reason) if fault else Ruling(True)
     yield from _in_ruling(

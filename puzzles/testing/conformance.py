@@ -183,6 +183,8 @@ def _finding(
         return "error", failure
     if examiner.skipped.cases and not examiner.moves_tried:
         return "unknown", "the program skipped every case that has moves"
+    if examiner.refused_every_legal_move:
+        return "unknown", "not tested, since the program refused every legal move by a waived rule"
     if examiner.untested:
         untested = listed(examiner.untested)
         return "unknown", f"not tested, since the program skipped every such case: {untested}"

@@ -61,9 +61,8 @@ class Coverage:
 
 
 def coverage_of(scope: Scope) -> Coverage:
-    """An empty one that asks for all of the scope."""
-    rules = game_named(scope.game)
-    named = scope.left_out.difference(rules.rules, rules.endings)
+    """A coverage with no cases yet, which asks for everything in the scope."""
+    named = scope.left_out.difference(game_named(scope.game).rules)
     return Coverage(scope.game, with_=scope.added, without=named, waive=scope.waived)
 
 

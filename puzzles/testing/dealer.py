@@ -28,6 +28,10 @@ class CaseDealer(ABC, Generic[MoveT]):
     """The features and set-ups that the first release lacked. They come only when asked for."""
     needs: Mapping[str, tuple[str, ...]] = {}
     """For a feature, an ending or a rule: the names without any of which it cannot come up."""
+    needs_one_of: Mapping[str, tuple[str, ...]] = {}
+    """The same for those that can come up as long as one of the names is left."""
+    move_fields: Mapping[str, str] = {}
+    """For a field of a move: the rule with which it goes, when that rule is left out."""
 
     @abstractmethod
     def deal(self, rng: Random, scope: Scope) -> Record:

@@ -10,7 +10,7 @@ from tabletop.puzzles.testing.cases import Case
 from tabletop.puzzles.testing.coverage import coverage_of
 from tabletop.puzzles.testing.function import Function
 from tabletop.puzzles.testing.program import Program
-from tabletop.puzzles.testing.protocol import Answer, Question, check_greeting, greeting
+from tabletop.puzzles.testing.protocol import Answer, Inquiry, check_greeting, greeting
 from tabletop.puzzles.testing.scope import Scope
 from tabletop.puzzles.testing.shrinking import Shrinker
 
@@ -24,11 +24,11 @@ class Manner:
     seed: int
     keep_going: bool
     is_replay: bool
-    """Then it asks about every move of each case, and about nothing else."""
+    """A replay tries every move of each case, and does not shrink a disagreement."""
 
 
 class Examiner:
-    """What it has found stays in its fields when the program fails or time runs out."""
+    """Asks a program about cases. Its findings survive a crash or the end of the time."""
 
     def __init__(
         self,
@@ -44,8 +44,9 @@ class Examiner:
         self.coverage = coverage_of(scope)
         self.skipped = coverage_of(scope)
         self.moves_tried = 0
+        self._took_legal_moves: set[bool] = set()
         self.compared: set[str] = set()
-        self.question: Question | None = None
+        self.question: Inquiry | None = None
         """The last that was asked."""
         self.is_done = False
 
@@ -60,6 +61,11 @@ class Examiner:
         skipped = self.skipped.rules | self.skipped.features
         answered = self.coverage.rules | self.coverage.features
         return [name for name, count in skipped.items() if count and not answered[name]]
+
+    @property
+    def refused_every_legal_move(self) -> bool:
+        """Whether the program took none. Refusals that name a waived rule are no disagreement."""
+        return self._took_legal_moves == {False}
 
     def examine(self, cases: Iterator[Case]) -> None:
         """Greet the program, and ask it about each case until it has got enough wrong."""
@@ -76,6 +82,8 @@ class Examiner:
             self.coverage.add(question.case)
             self.moves_tried += len(question.tries)
             self.compared |= offered(answer)
+            rulings = zip(question.tries, answer.rulings, strict=False)
+            self._took_legal_moves |= {theirs.legal for ours, theirs in rulings if not ours.rule}
             for found in disagreements(question, answer, self._scope.waived):
                 self._keep(found)
                 if not self._manner.keep_going or len(self._kinds) == MOST_KINDS:
@@ -97,12 +105,12 @@ class Examiner:
         every = disagreements(question, answer, self._scope.waived) if answer else ()
         return next((found for found in every if kind in (None, kind_of(found))), None)
 
-    def _send(self, case: Case) -> Question:
-        self.question = Question.about(case, self._rng, whole=self._manner.is_replay)
+    def _send(self, case: Case) -> Inquiry:
+        self.question = Inquiry.about(case, self._rng, whole=self._manner.is_replay)
         self._program.send(self.question.line())
         return self.question
 
-    def _answer_to(self, question: Question) -> Answer | None:
+    def _answer_to(self, question: Inquiry) -> Answer | None:
         """A record that the program refuses by a waived rule counts as skipped."""
         answer = question.read_answer(self._program.receive())
         return None if answer and not answer.legal and answer.rule in self._scope.waived else answer

@@ -13,7 +13,7 @@ _TRACEBACK_LINES = 15
 
 
 class Function:
-    """It gets and gives what a program would, as plain JSON values, and needs no greeting."""
+    """Wraps a function so that it is asked like a `Program`, in plain JSON values."""
 
     def __init__(self, function: Callable[..., Any]) -> None:
         self._function = function

@@ -17,7 +17,7 @@ from tabletop.puzzles.testing.dealer import some
 from tabletop.puzzles.testing.generation import steered_move
 from tabletop.puzzles.testing.pins import Pins, pinned_scope
 from tabletop.puzzles.testing.program import ProgramError
-from tabletop.puzzles.testing.protocol import Question
+from tabletop.puzzles.testing.protocol import Inquiry
 from tabletop.puzzles.testing.scope import Scope
 from tabletop.puzzles.testing.scoping import admits_move, dealt_within
 from tabletop.puzzles.typed_json import to_plain
@@ -95,7 +95,7 @@ class _Machine(RuleBasedStateMachine):
         if not seen:
             raise AssertionError("observe() must give at least one field to compare")
         listed = tuple(state.legal_moves()) if "moves" in seen else ()
-        question = Question(trimmed(Case(self.record, Verdict(state, ()), listed), self.scope), ())
+        question = Inquiry(trimmed(Case(self.record, Verdict(state, ()), listed), self.scope), ())
         try:
             answer = question.read_answer(json.dumps(to_plain({**seen, "legal": True})).encode())
             assert answer is not None

@@ -29,7 +29,7 @@ class Ruling(Value, frozen=True):
 
 
 class Answer(Ruling, frozen=True):
-    """Its word on a record and on each move to try, and whatever else it offers."""
+    """The program's verdict on a record and on each try, with any optional fields."""
 
     tries: tuple[bool | Ruling, ...] = ()
     moves: list[Any] | None = None
@@ -46,15 +46,15 @@ class Answer(Ruling, frozen=True):
 
 
 @dataclass(frozen=True)
-class Question:
+class Inquiry:
     """A case, and the moves to try at its end, each by itself."""
 
     case: Case
     tries: tuple[Attempt, ...]
 
     @classmethod
-    def about(cls, case: Case, rng: Random, *, whole: bool = False) -> "Question":
-        """With a sample of the legal moves, or all of them if `whole`."""
+    def about(cls, case: Case, rng: Random, *, whole: bool = False) -> "Inquiry":
+        """Ask about a case's near misses, and a sample of its legal moves or all if `whole`."""
         legal = case.legal_moves if whole else some(case.legal_moves, _LEGAL_MOVES_TRIED, rng)
         tries = [*(Attempt(case.record, move) for move in legal), *case.attempts]
         rng.shuffle(tries)

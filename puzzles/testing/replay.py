@@ -45,7 +45,7 @@ def read_cases(path: FilePath) -> list[Case]:
 
 
 def cases_of_record(record: Record) -> list[Case]:
-    """Its last move or first fault, tried alone; and then its end, if it is legal."""
+    """A case that tries the record's last move or first fault, and one at a legal record's end."""
     first, *rest = cases_ending(record, Random(0))
     if first.verdict.state is not None and len(first.record.moves) < len(record.moves):
         move = record.moves[len(first.record.moves)]

@@ -9,7 +9,7 @@ from tabletop.puzzles.game import Value
 
 @dataclass(frozen=True, kw_only=True)
 class Scope:
-    """By default it is all that the first release had. Names are those of the coverage report."""
+    """A part of a game, by the coverage report's names. The default is the first release's."""
 
     game: str
     added: frozenset[str] = frozenset()

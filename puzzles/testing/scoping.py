@@ -9,6 +9,7 @@ from tabletop.puzzles.dealing import load_material
 from tabletop.puzzles.errors import IllegalMoveError, InputError, quoted, unknown
 from tabletop.puzzles.game import GAME_OVER, State, Value
 from tabletop.puzzles.records import Record
+from tabletop.puzzles.testing.dealer import CaseDealer
 from tabletop.puzzles.testing.dealers import dealer_for
 from tabletop.puzzles.testing.scope import Scope
 from tabletop.puzzles.typed_json import convert, to_plain
@@ -32,6 +33,7 @@ def scope_of(
     """Raises `InputError` for a name or a pin that the game does not have."""
     rules, dealer = game_named(game), dealer_for(game)
     known = (*rules.options_type.__struct_encode_fields__, *dealer.features, *dealer.set_ups)
+    known += rules.endings
     later = {*rules.later_options, *dealer.later}
     added, left_out = (
         _named(with_, known, "option or feature"),
@@ -49,7 +51,8 @@ def scope_of(
     for name in later & dealer.needs.keys():
         together = {name, *(set(dealer.needs[name]) & later)}
         added |= together if together & added else set()
-    left_out = _with_dependents(left_out | (later - added), dealer.needs)
+    # Games that share a dealer share its tables of needs, though not all of the names in them.
+    left_out = _with_dependents(left_out | (later - added), dealer) & {*known, *rules.rules}
     for name in sorted(added & left_out):
         raise InputError(f"{quoted(name)} needs something that is left out")
     pinned = frozenset(to_plain(options) if options else ())
@@ -87,15 +90,21 @@ def admits_set_up(scope: Scope, record: Record) -> bool:
 
 
 def admits_move(scope: Scope, state: State[Any], move: Any) -> bool:
-    """Whether a move shows no feature that is left out, and breaks no waived rule."""
+    """Whether a move has nothing to do with what is left out, and breaks no waived rule."""
     dealer = dealer_for(scope.game)
-    unwanted = scope.left_out.intersection(dealer.features).difference(dealer.later)
+    shown = (*dealer.features, *game_named(scope.game).endings)
+    unwanted = scope.left_out.intersection(shown).difference(dealer.later)
     if not unwanted and not scope.waived:
         return True
+    # A program that lacks a feature may not know its field, so not even an illegal move has it.
+    if any(dealer.move_fields.get(field) in scope.left_out for field in to_plain(move)):
+        return False
     try:
         after = state.play(move)
     except IllegalMoveError as fault:
-        return fault.rule not in scope.waived
+        return fault.rule not in scope.waived | scope.left_out
+    if after.outcome and after.outcome.ending in unwanted:
+        return False
     return not unwanted or unwanted.isdisjoint(dealer.features_of(state, move, after))
 
 
@@ -129,6 +138,7 @@ def _named(names: Names, known: tuple[str, ...], kind: str) -> set[str]:
     return found
 
 
-def _with_dependents(names: set[str], needs: Mapping[str, tuple[str, ...]]) -> set[str]:
-    more = {name for name, needed in needs.items() if names.intersection(needed)} - names
-    return _with_dependents(names | more, needs) if more else names
+def _with_dependents(names: set[str], dealer: CaseDealer[Any]) -> set[str]:
+    more = {name for name, needed in dealer.needs.items() if names.intersection(needed)}
+    more |= {name for name, any_of in dealer.needs_one_of.items() if names.issuperset(any_of)}
+    return names if more <= names else _with_dependents(names | more, dealer)

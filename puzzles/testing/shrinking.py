@@ -19,7 +19,7 @@ _MOST_CUTS = 3000
 
 
 class Shrinker:
-    """`shortest` holds the best so far, also when the program fails or time runs out."""
+    """Shrinks one disagreement. `shortest` holds the best so far, even after a crash."""
 
     def __init__(
         self,

@@ -17,12 +17,12 @@ _PER_PLAYER = ("colors", "start", "slots", "decks", "reshuffles")
 
 
 def size(record: Record) -> tuple[int, int]:
-    """Lower for the record that is quicker to read."""
+    """A sort key that is lower for the record that is quicker to read."""
     return len(record.moves), len(record.to_text())
 
 
 def simpler_records(record: Record) -> Iterator[Record]:
-    """Those that can be understood, the boldest cuts of each kind first."""
+    """Well-formed records with one cut each, the largest cuts of each kind first."""
     cuts = _without_moves, _without_a_player, _without_an_option, _without_lines
     for cut in (*cuts, _with_plainer_pieces):
         yield from filter(_is_understood, cut(record))

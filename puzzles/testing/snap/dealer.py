@@ -12,13 +12,15 @@ from tabletop.puzzles.snap.deal import deal, setup_of
 from tabletop.puzzles.snap.rules.moves import PASS, TableMove, TableSetup
 from tabletop.puzzles.snap.rules.snap import HAND_SIZE
 from tabletop.puzzles.snap.rules.table import offers
-from tabletop.puzzles.snap.rules.turns import TableState
+from tabletop.puzzles.snap.rules.turns import GIVE, TableState
 from tabletop.puzzles.testing.dealer import CaseDealer, some
 from tabletop.puzzles.testing.scope import Scope
 from tabletop.puzzles.testing.snap.features import (
     FEATURES,
     LATER,
     NEEDS,
+    NEEDS_IN,
+    NEEDS_ONE_OF,
     features_of_move,
     features_of_result,
 )
@@ -38,7 +40,9 @@ class TableDealer(CaseDealer[TableMove]):
         self._game = game
         self.features = tuple(FEATURES[game.name])
         self.later = tuple(name for name in LATER if name in self.features)
-        self.needs = NEEDS
+        self.needs = NEEDS | NEEDS_IN.get(game.name, {})
+        self.needs_one_of = NEEDS_ONE_OF
+        self.move_fields = {"pass": "snap.pass", "give_to": GIVE}
 
     def deal(self, rng: Random, scope: Scope) -> Record:
         game = self._game

@@ -76,19 +76,37 @@ NEEDS = {
     "completer-breaks-tie": ("tie_to_completer",),
     "looped-dragon": ("loop", "longer-dragon"),
     "branched-dragon": ("longer-dragon",),
+    # A tiger has no colored edge.
+    "tiger-doubles": ("blank-snaps-only",),
+    "tiger-rescores": ("blank-snaps-only",),
     "tiger-doubles-by-the-new-tile": ("tiger-doubles",),
     "two-tigers-double-once": ("tiger-doubles",),
     "tiger-rescores-two": ("tiger-rescores",),
     "tiger-meets-a-dragon-twice": ("tiger-rescores",),
     "tiger-rescores-a-doubled-dragon": ("tiger-rescores",),
     "pass-with-no-tile": ("pass",),
+    "snap.pass": ("pass",),
     "double-and-gift": ("gift",),
     "win-by-gift": ("gift",),
+}
+NEEDS_IN = {
+    "double-snap": {"double-snap.give": ("gift",)},
+    # In Double Snap a tiger may be the first tile down, and then it makes no Snap at all.
+    "dragon-parade": {"tiger-goes-again": ("blank-snaps-only",)},
+}
+_SCORING = ("length-one", "longer-dragon")
+NEEDS_ONE_OF = {
+    "two-dragons": _SCORING,
+    "tiger-doubles": _SCORING,
+    "tiger-rescores": _SCORING,
+    "gift": ("triple", "long-dragon"),
+    "gift-declined": ("triple", "long-dragon"),
+    "longest-dragon-breaks-tie": ("own-dragon", "rivals-dragon"),
 }
 
 
 def features_of_move(view: TableView, move: TableMove) -> Iterator[str]:
-    """Those that can be told before a legal move is made."""
+    """The features of a legal move that can be told before it is made."""
     laying = view.laying(move)
     if laying is None:
         yield from _holding({"pass": True, "pass-with-no-tile": not view.hand})
@@ -111,7 +129,7 @@ def features_of_move(view: TableView, move: TableMove) -> Iterator[str]:
 
 
 def features_of_result(move: TableMove, after: State[TableMove]) -> Iterator[str]:
-    """Those of a game's last move."""
+    """The features that only a game's last move can show."""
     if outcome := after.outcome:
         tie_broken = isinstance(after, ParadeState) and outcome.winners != best_seats(after.scores)
         yield from _holding(

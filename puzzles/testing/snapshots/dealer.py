@@ -30,11 +30,21 @@ _NEEDS = {
     "four-corners": ("four_corners",),
     "round-trip-visit": ("round-trip",),
     "weather-stops-win": ("weather",),
-    "weather-on-round-trip": ("weather", "round-trip"),
+    "weather-on-round-trip": ("weather", "round-trip-visit"),
     "airport-closed": ("plane",),
     "airport-keeps-attraction": ("airport-closed",),
     "train-to-alaska-road": ("train",),
 }
+_VEHICLES, _BLOCKS = ("train", "plane", "boat"), ("weather", "airport-closed")
+_NEEDS_ONE_OF = {
+    "trip.ticket": _VEHICLES,
+    "limited-ticket": _VEHICLES,
+    "round-trip": _VEHICLES,
+    "hawaii": ("plane", "boat"),
+    "trip.block": _BLOCKS,
+    "both-draw": _BLOCKS,
+}
+_MOVE_FIELDS = {"ticket": "trip.ticket", "blocked_by": "trip.block"}
 
 
 class TripDealer(CaseDealer[Move]):
@@ -64,6 +74,8 @@ class TripDealer(CaseDealer[Move]):
         "four-corners",
     )
     needs = _NEEDS
+    needs_one_of = _NEEDS_ONE_OF
+    move_fields = _MOVE_FIELDS
 
     def deal(self, rng: Random, scope: Scope) -> Record:
         return sample_deal(rng, scope)

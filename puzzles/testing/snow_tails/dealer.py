@@ -20,7 +20,14 @@ from tabletop.puzzles.snow_tails.rules.view import GAME, SledView
 from tabletop.puzzles.testing.dealer import CaseDealer
 from tabletop.puzzles.testing.scope import Scope
 from tabletop.puzzles.testing.snow_tails.courses import CUSTOM, LINKS, course_within
-from tabletop.puzzles.testing.snow_tails.features import NEEDS, OF_A_TURN, OF_THE_RACE, Turn
+from tabletop.puzzles.testing.snow_tails.features import (
+    MOVE_FIELDS,
+    NEEDS,
+    NEEDS_ONE_OF,
+    OF_A_TURN,
+    OF_THE_RACE,
+    Turn,
+)
 
 _NAMES = ("North", "East", "South", "West", "Center")
 _RECKLESS, _RAMMER, _DAWDLER = 1, 2, 3
@@ -54,6 +61,8 @@ class RaceDealer(CaseDealer[Move]):
     set_ups = (CUSTOM, LINKS)
     later = ("corrected-link", LINKS)
     needs = NEEDS
+    needs_one_of = NEEDS_ONE_OF
+    move_fields = MOVE_FIELDS
 
     def deal(self, rng: Random, scope: Scope) -> Record:
         course = scope.material or course_within(scope, rng)

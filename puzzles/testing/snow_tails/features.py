@@ -134,7 +134,18 @@ NEEDS = {
     "speeding-and-crash": ("speeding",),
     "speeding-over-two-lines": ("speeding", "custom-courses"),
     "reshuffle-keeps-dog-cards": ("keep_dog_cards",),
+    "empty-hand": ("collision",),
     "empty-hand-wrecks": ("empty-hand",),
+    "all-wrecked": ("wreck",),
     "corrected-link": ("links",),
     "sled.shuffle": ("reshuffle-given",),
+    "sled.bonus": ("bonus",),
+    "sled.discard": ("discard",),
 }
+_CRASHES = ("side-crash", "collision")
+NEEDS_ONE_OF = {
+    "speeding-and-crash": _CRASHES,
+    "bonus-crashes": (*_CRASHES, "sapling-wrecks"),
+    "reshuffle-keeps-dog-cards": ("reshuffle", "reshuffle-given"),
+}
+MOVE_FIELDS = {"bonus": "sled.bonus", "discard": "sled.discard"}

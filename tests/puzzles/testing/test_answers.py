@@ -7,7 +7,7 @@ from tabletop.puzzles.records import Record
 from tabletop.puzzles.testing.answers import disagreements
 from tabletop.puzzles.testing.cases import Attempt, Case, attempt, case_at
 from tabletop.puzzles.testing.program import ProgramError
-from tabletop.puzzles.testing.protocol import Question
+from tabletop.puzzles.testing.protocol import Inquiry
 
 RACE = Record.from_json(
     {
@@ -21,9 +21,7 @@ RACE = Record.from_json(
 CASE: Case = case_at(RACE, RACE.start(), Random(0))
 MOVES = CASE.to_json()["legal_moves"]
 NO_CARD = type(CASE.legal_moves[0])()
-QUESTION = Question(
-    CASE, (Attempt(RACE, CASE.legal_moves[0]), attempt(RACE, RACE.start(), NO_CARD))
-)
+QUESTION = Inquiry(CASE, (Attempt(RACE, CASE.legal_moves[0]), attempt(RACE, RACE.start(), NO_CARD)))
 
 
 def wrong_in(**fields):

@@ -86,6 +86,60 @@ def test_what_a_feature_needs_is_something_that_can_be_left_out(game):
             assert name not in Coverage(game, without=needed).missing
 
 
+@pytest.mark.parametrize("game", GAME_NAMES)
+def test_every_name_in_the_coverage_report_can_be_left_out(game):
+    whole = Coverage(game)
+    for name in (*whole.options, *whole.endings, *whole.features):
+        assert name not in Coverage(game, without=name).missing
+        assert name not in next(generate_cases(game, count=1, without=name)).features
+
+
+@pytest.mark.parametrize(
+    ("game", "without", "gone"),
+    [
+        ("snap", "blank-snaps-only", {"tiger-doubles", "tiger-rescores-two"}),
+        ("dragon-parade", "blank-snaps-only", {"tiger-goes-again"}),
+        ("double-snap", "triple,long-dragon", {"gift", "win-by-gift", "double-snap.give"}),
+        ("snapshots", "weather,airport-closed", {"trip.block", "both-draw"}),
+        ("snapshots", "train,plane,boat", {"trip.ticket", "round-trip-visit", "hawaii"}),
+        ("snow-tails", "collision,wreck", {"empty-hand", "all-wrecked"}),
+    ],
+)
+def test_coverage_asks_for_nothing_that_can_no_longer_come_up(game, without, gone):
+    assert gone <= set(Coverage(game).missing) - set(Coverage(game, without=without).missing)
+
+
+def test_one_kind_of_block_is_enough_to_ask_for_the_rule():
+    assert "trip.block" in Coverage("snapshots", without="weather").missing
+
+
+@pytest.mark.parametrize(
+    ("game", "without", "field"),
+    [
+        ("snow-tails", "bonus", "bonus"),
+        ("snow-tails", "discard", "discard"),
+        ("double-snap", "gift", "give_to"),
+        ("dragon-parade", "pass", "pass"),
+        ("snapshots", "weather,airport-closed", "blocked_by"),
+    ],
+)
+def test_a_program_is_never_sent_the_field_of_a_feature_that_it_lacks(game, without, field):
+    def strict(record, tries):
+        assert not any(field in move for move in record["moves"] + tries)
+        return right(record, tries)
+
+    assert conform(game, strict, count=20).status == "error"
+    assert conform(game, strict, count=20, without=without).status == "legal"
+
+
+def test_refusing_everything_by_a_waived_rule_is_no_pass():
+    def refusing(record, tries):
+        return right(record, []) | {"tries": [{"legal": False, "rule": "snap.pass"}] * len(tries)}
+
+    found = conform("snap", refusing, count=3, waive="snap.pass")
+    assert (found.status, "waived rule" in found.reason) == ("unknown", True)
+
+
 @pytest.mark.parametrize(
     ("game", "name", "feature"),
     [
