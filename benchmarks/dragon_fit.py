@@ -23,7 +23,7 @@ from tabletop.solver.settings import available_cores
 
 BASELINE = Path(__file__).parent / "peers" / "fit_baseline.cpp"
 TRIAL_WIDTH_PER_SECOND = 700
-WIDTH_FOR_TIME = 0.93
+WIDTH_FOR_TIME = 0.9
 """The exponent by which width follows time: a wider beam misses the cache more."""
 
 
