@@ -105,7 +105,7 @@ class Result(Generic[AnswerT]):
 
     def __repr__(self) -> str:
         what = self.reason if self.answer is None else repr(self.answer)
-        if isinstance(self.answer, tuple) and len(self.answer) > 1:
+        if type(self.answer) is tuple and len(self.answer) > 1:
             what = f"({self.answer[0]!r}, ...)"
         return f"<Result {self.status}: {what} ({self.seconds:.2f} s, {self.engine})>"
 
