@@ -1,5 +1,6 @@
 """One step in following a game at a real table: what is known, and what is to be entered."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -17,7 +18,7 @@ Entry = Any
 
 @dataclass(frozen=True)
 class Step:
-    """It never changes, so undo is only a matter of keeping the step before."""
+    """A point in a followed game. It is immutable, so undo only goes back to the step before."""
 
     view: View[Any] | None
     """None until the set-up is entered."""
@@ -30,7 +31,7 @@ class Step:
     ending: str = ""
 
     def told(self, *events: str) -> "Step":
-        """With these events before its own."""
+        """This step, with these events put before its own."""
         return replace(self, events=(*events, *self.events))
 
 
@@ -54,7 +55,14 @@ def asking(
 def own_move(view: View[Any], name: str, make: Callable[[Any], Step]) -> Step:
     """The step at which the view's player enters a move."""
     question = Question("move", "Which move did you make?", player=name)
-    return Step(view, question, lambda entry: settled(view, view, entry, make))
+
+    def entered(entry: Entry) -> Step:
+        if not isinstance(entry, str):
+            return make(entry)
+        names = (name, "you", "I")
+        return read_with_subject(entry, names, lambda text: settled(view, view, text, make))
+
+    return Step(view, question, entered)
 
 
 def settled(shown: View[Any], mover: View[Any], entry: Entry, make: Callable[[Any], Step]) -> Step:
@@ -73,6 +81,21 @@ def settled(shown: View[Any], mover: View[Any], entry: Entry, make: Callable[[An
             raise one_of(question) from None
 
     return Step(shown, question, answered)
+
+
+def read_with_subject(text: str, names: Sequence[str], read: Callable[[str], Step]) -> Step:
+    """Read an entry that may be a whole sentence, such as "Ben drives to Ohio.".
+
+    It is first read as it stands, since a player's name may also be that of a place.
+    """
+    text = text.removesuffix(".")
+    subject = re.match(rf"(?:{'|'.join(map(re.escape, names))})(?:: ?|,? )", text, re.IGNORECASE)
+    try:
+        return read(text)
+    except InputError:
+        if subject is None:
+            raise
+    return read(text[subject.end() :])
 
 
 def one_of(question: Question) -> InputError:

@@ -139,7 +139,9 @@ def _from_file(file: str) -> tuple[FollowedGame, bool]:
 
 
 def _names(players: str | None) -> list[str]:
-    if players and players.strip() in list("123456789"):
+    if players and players.strip().isdecimal():
+        if players.strip() not in list("123456789"):
+            raise InputError(f"--players {quoted(players)} is not a number of players")
         return ["You", *"BCDEFGHI"][: int(players)]
     return names_in(players or "You")
 

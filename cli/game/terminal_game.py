@@ -16,7 +16,7 @@ from tabletop.solver import Session
 
 
 class TerminalGame:
-    """It saves the record whenever that changes."""
+    """A game at the terminal, whose record is saved whenever it changes."""
 
     def __init__(self, session: Session, path: str) -> None:
         self.session = session

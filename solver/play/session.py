@@ -37,7 +37,7 @@ class _Announced(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class Session:
-    """It never changes: each call gives the next session. `record` is all that needs saving.
+    """A game in progress. It is immutable, and `record` is all that needs saving.
 
     A player named as one of `BOTS`, or as a key of `bots`, is that bot. No name is ever imported.
     """

@@ -233,3 +233,63 @@ def test_the_position_after_the_last_tile_says_that_it_is_the_end(game):
     after = next_position(before.view(before.to_move), record.moves[-1])
     assert (after.ending, after.to_draw) == ("You have no tile left to play.", 0)
     assert after.view.table == record.replay().table
+
+
+@pytest.mark.parametrize(
+    "entry", ["NV", "stay", "TX", "TX by plane, visit", "NV by train 2", "AZ visit"]
+)
+def test_what_is_printed_of_a_rivals_trip_can_be_typed_back(entry):
+    before = begun("snapshots", HAND.replace("airport-closed", "Acadia"), "OR", **TRIP)
+    after = before.enter(entry)
+    assert before.enter(after.events[0]).view == after.view
+
+
+@pytest.mark.parametrize("entry", ["1/1.4", "wrecked", "stay", "4lr", "b 1/1.4", "ben: 4lr"])
+def test_what_is_printed_of_a_rivals_race_can_be_typed_back(entry):
+    before = begun("snow-tails", "3", "2", "1 2 3 4 4", players=("Ann", "Ben"))
+    after = before.enter(entry)
+    assert before.enter(after.events[0]).view.others == after.view.others
+
+
+def test_a_rival_may_have_the_name_of_a_state():
+    before = begun("snapshots", HAND, "OR", players=("You", "Nevada"), start="CA")
+    assert before.enter("Nevada visit").view.rivals[0].space == "NV"
+    assert before.enter("Nevada drives to Arizona").view.rivals[0].space == "AZ"
+
+
+def test_a_rivals_leap_is_taken_with_a_note():
+    before = begun("snow-tails", "3", "2", "1 2 3 4 4", players=("Ann", "Ben"))
+    assert [len(before.enter(space).events) for space in ("2/1.3", "9/1.3")] == [1, 2]
+
+
+@pytest.mark.parametrize(
+    ("cards", "words"),
+    [
+        ("lake", "could be Lake Tahoe, Lake Champlain"),
+        ("Alamo, Alamo", "more often than the deck has it"),
+        ("Blizzard", "among those not seen yet"),
+        ("plane, Denalli", "did you mean 'Denali'"),
+    ],
+)
+def test_a_card_that_cannot_be_told_says_why(cards, words):
+    with pytest.raises(InputError, match=words):
+        begun("snapshots", HAND, "NV", "yes", cards, **TRIP)
+
+
+@pytest.mark.parametrize(
+    ("cards", "texts"),
+    [
+        ("train 2, alamo", ["train 2", "attraction TX"]),
+        ("boat atlantic, gulf, alamo", ["boat atlantic,gulf", "attraction TX"]),
+        ("weather OR, Washington, rushmore", ["weather OR,WA", "attraction SD"]),
+        ("plane, round-trip, alamo", ["plane round-trip", "attraction TX"]),
+    ],
+)
+def test_a_part_of_a_name_may_follow_a_ticket(cards, texts):
+    view = begun("snapshots", HAND, "fly to NV", "yes", cards, **TRIP).view
+    assert [card.text for card in view.hand[-2:]] == texts
+
+
+def test_a_pass_can_be_typed_as_it_is_told():
+    view = read_record(EXAMPLES / "double-snap.json").start().view(0)
+    assert view.parse_move("Ann has nothing that fits and passes; D3 goes under the stack.").passes

@@ -17,6 +17,7 @@ _IN_WORDS = re.compile(
     r"\.?(?::(?: give a tile to (.+?)(?:, win|, go again)?|.*))?",
     re.IGNORECASE,
 )
+_PASS = re.compile(r"(?:\d+\. )?pass\.?|.*\bnothing that fits and passes\b.*", re.IGNORECASE)
 _LONGEST_MOVE = 1000
 _NUMBER = re.compile(r"[+-]?\d+")
 
@@ -27,7 +28,7 @@ def typed_move(view: TableView, text: str) -> TableMove:
     The rotation may be left out where only one fits, and the name where there is only one tile.
     """
     text = _in_short(text)
-    if text.casefold() == "pass":
+    if _PASS.fullmatch(text):
         return PASS
     gift = _GIFT.fullmatch(text)
     at = _typed_placement(view, gift[1] if gift else text)
@@ -49,7 +50,7 @@ def move_end(view: TableView, move: TableMove) -> str | None:
 def question_about(view: TableView, text: str) -> Question | None:
     """Which rotation, and then whether to make a gift that was earned."""
     text = _in_short(text)
-    if text.casefold() == "pass":
+    if _PASS.fullmatch(text):
         return None
     gift = _GIFT.fullmatch(text)
     fitting = _placements(view, gift[1] if gift else text)

@@ -6,6 +6,7 @@ A card that a rival plays need not be named. It then stays among the unseen ones
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
 from msgspec import structs
 
@@ -34,7 +35,7 @@ from tabletop.puzzles.snapshots.rules.checks import Traveler, checked_turn
 from tabletop.puzzles.snapshots.rules.moves import Move, Options, with_codes
 from tabletop.puzzles.snapshots.rules.state import check_start
 from tabletop.puzzles.snapshots.rules.view import Rival, TripView, sorted_cards
-from tabletop.puzzles.steps import LATER, Step, asking, either, one_of, own_move
+from tabletop.puzzles.steps import LATER, Step, asking, either, one_of, own_move, read_with_subject
 from tabletop.puzzles.words import counted, listed
 
 _BLOCKED = re.compile(r"(?:^|[,;]? )(?:but |and )?(?:blocked|cancell?ed)\b ?", re.IGNORECASE)
@@ -103,7 +104,11 @@ def from_view(view: TripView) -> Step:
     text = f"What did {rival.name} do from {NAMES[rival.space]}?"
     example = f"{near[0] if near else 'stay'}, or TX by plane, visit The Alamo"
     question = Question("rival", text, choices, example, rival.name)
-    return asking(view, question, lambda typed: _rival_moved(view, typed), "stay")
+
+    def entered(typed: str) -> Step:
+        return read_with_subject(typed, [rival.name], partial(_rival_moved, view))
+
+    return asking(view, question, entered, "stay")
 
 
 def _made(view: TripView, move: Move) -> Step:

@@ -22,6 +22,7 @@ from tabletop.puzzles.words import listed
 
 _BY_WHOM = re.compile(r"(?:by (.+?))?(?:(?:^| )with (.+))?", re.IGNORECASE)
 
+_UNNAMED, _SOME_TICKET = "an attraction", "ticket"
 _ANY_BLOCK = {"weather": Weather, "airport": AirportClosed}
 
 
@@ -53,8 +54,11 @@ class SeenBlock:
 
 def parse_deed(view: TripView, rival: Rival, text: str) -> Deed:
     said, corners = parse_words(text.removesuffix(".")), view.options.four_corners
+    if said.ticket.casefold() == _SOME_TICKET:
+        said = said._replace(vehicle=_SOME_TICKET, ticket="")
     ticket = _one_card(view, said.ticket) if said.ticket else None
-    attraction = _one_card(view, said.visit) if said.visit else None
+    is_named = said.visit and said.visit.casefold() != _UNNAMED
+    attraction = _one_card(view, said.visit or "") if is_named else None
     if ticket is not None and not isinstance(ticket, Ticket):
         raise IllegalMoveError("trip.card", f"{label(ticket)} is not a ticket")
     if attraction is not None and not isinstance(attraction, Attraction):
@@ -70,7 +74,7 @@ def parse_deed(view: TripView, rival: Rival, text: str) -> Deed:
     is_near = space == rival.space or space in neighbors(rival.space, corners)
     if vehicle in ("car", "stay") and not is_near:
         raise IllegalMoveError("trip.drive", f"{NAMES[space]} does not touch {NAMES[rival.space]}")
-    vehicle = "" if vehicle in ("car", "stay") else vehicle or ("" if is_near else "ticket")
+    vehicle = "" if vehicle in ("car", "stay") else vehicle or ("" if is_near else _SOME_TICKET)
     returns = (
         ticket.round_trip if ticket else bool(vehicle and re.search(r"(?i)\breturns? to", text))
     )
@@ -96,7 +100,7 @@ def parse_block(view: TripView, deed: Deed, text: str) -> SeenBlock:
         if not deed.is_stopped_by(cards[0]) or (pool is view.hand and cards[0] not in pool):
             raise IllegalMoveError("trip.block", f"{label(cards[0])} cannot stop that move")
         return SeenBlock(seats[0], isinstance(cards[0], AirportClosed), cards[0])
-    possible = {Weather: deed.visits, AirportClosed: deed.vehicle in ("plane", "ticket")}
+    possible = {Weather: deed.visits, AirportClosed: deed.vehicle in ("plane", _SOME_TICKET)}
     kinds = [each for each, applies in possible.items() if applies and kind in (None, each)]
     if not kinds:
         raise IllegalMoveError("trip.block", "weather stops an attraction, an airport a plane")
@@ -132,7 +136,7 @@ def player_in(view: TripView, seat: int) -> Rival:
 def deed_words(rival: Rival, deed: Deed) -> str:
     going = "stays in" if deed.space == rival.space else "goes to" if deed.vehicle else "drives to"
     by = f" by {deed.ticket.name if deed.ticket else deed.vehicle}" if deed.vehicle else ""
-    what = deed.attraction.name if deed.attraction else "an attraction"
+    what = deed.attraction.name if deed.attraction else _UNNAMED
     parts = [f"{going} {NAMES[deed.space]}{by}", *[f"visits {what}"] * deed.visits]
     return f"{rival.name} {listed(parts + [f'returns to {NAMES[rival.space]}'] * deed.returns)}."
 

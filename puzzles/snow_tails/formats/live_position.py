@@ -40,14 +40,14 @@ from tabletop.puzzles.snow_tails.rules.turn import (
 )
 from tabletop.puzzles.snow_tails.rules.view import LETTERS, RivalSled, Round, SledView
 from tabletop.puzzles.snow_tails.rules.wording import ORDINALS
-from tabletop.puzzles.steps import LATER, Step, asking, own_move, settled
+from tabletop.puzzles.steps import LATER, Step, asking, own_move, read_with_subject, settled
 from tabletop.puzzles.words import counted
 
 material_text = course_text
 
 _WHERE = re.compile(
-    r"(?:at |to )?(?:(?P<space>\d+ ?/ ?[^\s,;]+)|(?P<wreck>wreck(?:ed)?|out)\b|stays?\b|same\b)"
-    r"(.*)",
+    r"(?:(?:is|goes|went|moves|moved) )?(?:at |to )?"
+    r"(?:(?P<space>\d+ ?/ ?[^\s,;]+)|(?P<wreck>wreck(?:ed)?|out)\b|stays?\b|same\b)(.*)",
     re.IGNORECASE,
 )
 _SHUFFLED = re.compile(r"\b(?:re)?shuffled?\b", re.IGNORECASE)
@@ -205,9 +205,12 @@ def _rival_turn(view: SledView, rival: RivalSled) -> Step:
         return step.told(f"{rival.name} has no cards, and takes a dent.")
 
     def entered(text: str) -> Step:
-        if text == LATER:
+        if text.casefold() == LATER:
             return _turn_ended(view)
-        where = _WHERE.fullmatch(text.removeprefix(f"{rival.name} "))
+        return read_with_subject(text, (rival.name, LETTERS[rival.seat]), moved)
+
+    def moved(text: str) -> Step:
+        where = _WHERE.fullmatch(text)
         return _rival_seen(view, rival, where) if where else _rival_played(view, rival, text)
 
     assert rival.space is not None
@@ -273,13 +276,17 @@ def _rival_seen(view: SledView, rival: RivalSled, where: re.Match[str]) -> Step:
         if course.standing(new)[:2] < course.standing(old)[:2]:
             raise InputError(f"{where['space']} is behind {course.spaces[old].label}")
     after = with_details(rival._replace(space=new, mat=None, cards=None), where[3])
-    saplings = {s for s in _reached(course, old) if course.spaces[s].sapling} - view.felled
+    reach = _reached(course, old) | {old}
+    saplings = {s for s in reach - {old} if course.spaces[s].sapling} - view.felled
     certain = saplings & {new}
     maybe = {s for s in saplings - certain if new is None or new in _reached(course, s)}
 
     def done(felled: Set[int]) -> Step:
         words = "wrecked" if new is None else f"at {course.spaces[new].label}"
-        return _turn_ended(view, after, certain | felled).told(f"{rival.name} is {words}.")
+        told = [f"{rival.name} is {words}."]
+        if new is not None and course.standing(new) > max(map(course.standing, reach)):
+            told.append("That is more than one move away. Undo it if it was a slip.")
+        return _turn_ended(view, after, certain | felled).told(*told)
 
     if not maybe:
         return done(set())

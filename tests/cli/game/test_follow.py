@@ -38,6 +38,7 @@ def test_a_position_is_followed_into_a_new_file():
     [
         (["follow"], "name a game"),
         (["follow", "snap"], "only snapshots and snow-tails can"),
+        (["follow", "snow-tails", "--players", "0"], "not a number of players"),
         (["follow", "snow-tail"], "did you mean 'snow-tails'"),
         (["follow", "snow-tails", "--players", "A,B", "--me", "C"], "none of the players"),
         (["follow", EXAMPLES / "snow-tails.json"], "`game play --resume` goes on"),
