@@ -34,6 +34,7 @@ _NEEDS = {
     "airport-closed": ("plane",),
     "airport-keeps-attraction": ("airport-closed",),
     "train-to-alaska-road": ("train",),
+    "forced-stay": ("hawaii",),
 }
 _VEHICLES, _BLOCKS = ("train", "plane", "boat"), ("weather", "airport-closed")
 _NEEDS_ONE_OF = {

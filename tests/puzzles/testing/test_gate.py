@@ -101,7 +101,7 @@ def test_every_name_in_the_coverage_report_can_be_left_out(game):
         ("dragon-parade", "blank-snaps-only", {"tiger-goes-again"}),
         ("double-snap", "triple,long-dragon", {"gift", "win-by-gift", "double-snap.give"}),
         ("snapshots", "weather,airport-closed", {"trip.block", "both-draw"}),
-        ("snapshots", "train,plane,boat", {"trip.ticket", "round-trip-visit", "hawaii"}),
+        ("snapshots", "train,plane,boat", {"trip.ticket", "round-trip-visit", "forced-stay"}),
         ("snow-tails", "collision,wreck", {"empty-hand", "all-wrecked"}),
     ],
 )
