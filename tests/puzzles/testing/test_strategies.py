@@ -87,4 +87,4 @@ def test_only_the_strategies_need_hypothesis():
     )
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert done.stdout == "3\n"
-    assert "install tabletop-solver[testing]" in done.stderr
+    assert "pip install hypothesis" in done.stderr
