@@ -18,28 +18,30 @@ _MOST_REPAIRS_IN_JSON = 20
 
 
 @dataclass(frozen=True)
-class Advice:
+class NextSteps:
     lines: list[str]
     """For people, to be said last."""
     fields: dict[str, Any]
     """For JSON, to be merged in last."""
 
 
-def advise(reading: "Reading", result: Result[Any], settings: Settings, *, as_json: bool) -> Advice:
+def advise(
+    reading: "Reading", result: Result[Any], settings: Settings, *, as_json: bool
+) -> NextSteps:
     """The advice for a result of `solve`."""
     if result.status is Status.IMPOSSIBLE:
         return advise_on_no_layout(reading, result, settings, as_json=as_json)
     if result.status is not Status.SOLVED:
         lines = list(_after_unknown(reading))
-        return Advice(lines, {"advice": lines})
+        return NextSteps(lines, {"advice": lines})
     causes = _causes(reading, result, settings, as_json)
     lines = list(_after_solved(reading.puzzle, causes))
-    return Advice(lines, {"advice": lines, "causes": [cause.to_json() for cause in causes]})
+    return NextSteps(lines, {"advice": lines, "causes": [cause.to_json() for cause in causes]})
 
 
 def advise_on_no_layout(
     reading: "Reading", result: Result[Any], settings: Settings, *, as_json: bool
-) -> Advice:
+) -> NextSteps:
     """The advice for any result that proves that there is no layout, such as a count of 0."""
     causes = _causes(reading, result, settings, as_json)
     lines = ["If the real tiles do fit, these are the likely causes, likeliest first:"]
@@ -52,7 +54,7 @@ def advise_on_no_layout(
             if cause is causes[0]:
                 but = f"read as {_sides(order)} (--edge-order {order}) the list has a solution"
                 fields["reason"] = f"{result.reason}; but {but}"
-    return Advice(lines, fields)
+    return NextSteps(lines, fields)
 
 
 def _causes(

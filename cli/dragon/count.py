@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from tabletop.cli.command import OUTPUT_FILE, command, json_option, svg_option
-from tabletop.cli.dragon.advice import Advice, advise_on_no_layout
+from tabletop.cli.dragon.advice import NextSteps, advise_on_no_layout
 from tabletop.cli.dragon.layout_files import layout_file
 from tabletop.cli.dragon.options import PuzzleSource, puzzle_options, reading_fields, say_reading
 from tabletop.cli.output import say, say_aside
@@ -88,7 +88,7 @@ def count_command(
     answer = result.answer
     assert answer is not None
     is_exact = answer.method == "counted" if estimate else result.status is Status.COMPLETE
-    advice = Advice([], {"advice": []})
+    advice = NextSteps([], {"advice": []})
     if is_exact and not answer.layouts:
         advice = advise_on_no_layout(reading, result, settings, as_json=as_json)
 

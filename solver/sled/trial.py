@@ -16,7 +16,7 @@ from tabletop.solver.result import EngineError, Result, Status
 from tabletop.solver.sled.plan import Plan, RacePlan
 
 
-class Step(NamedTuple):
+class BareTurn(NamedTuple):
     """A turn as the engines know it: where it ends, but not by which path."""
 
     cards: Move
@@ -56,7 +56,7 @@ class TimeTrial:
         dents = most if self.max_dents else "without a dent"
         return f"no way of playing this deck finishes {dents}"
 
-    def plan_of(self, start: int, steps: Sequence[Step]) -> Plan:
+    def plan_of(self, start: int, steps: Sequence[BareTurn]) -> Plan:
         """Have the referee find a legal move for each step, from the start with that index."""
         moves, states = [], [self.starts[start]]
         for step in steps:
@@ -109,7 +109,7 @@ def _are_slots_of_one_deal(starts: Sequence[Race]) -> bool:
     return len(deals) == 1 and starts[0].round == 1 and len(slots) == len(starts)
 
 
-def _move_for(race: Race, step: Step) -> Move | None:
+def _move_for(race: Race, step: BareTurn) -> Move | None:
     """Of the legal moves that make a step, the first with the fewest crashes."""
     view = race.view(0)
     if race.to_move is None or not step.cards.cards or not holds(view.hand, step.cards.cards):

@@ -29,6 +29,7 @@ from tabletop.puzzles.titles import (
     split_titles,
     title_note,
 )
+from tabletop.puzzles.words import counted
 
 STARTER = "starter"
 
@@ -46,6 +47,9 @@ class Deck:
     """What the reader assumed or left out, and then the warnings."""
     warnings: tuple[str, ...] = ()
     """Those of the notes that tell of a likely mistake."""
+
+    def __repr__(self) -> str:
+        return f"<Deck of {counted(len(self.cards), 'card')}>"
 
     def to_text(self) -> str:
         """The deck file: a line for each card, top first."""

@@ -18,7 +18,7 @@ from tabletop.solver.dragon.search.backtrack.board import NONE
 from tabletop.solver.dragon.search.backtrack.run import BacktrackRun
 from tabletop.solver.dragon.search.backtrack.tables import BacktrackTables, Move
 from tabletop.solver.dragon.search.squares.planning import WORTH_COMPARING, plan_for
-from tabletop.solver.dragon.search.squares.run import Plan, SquareSearch
+from tabletop.solver.dragon.search.squares.run import FillPlan, SquareSearch
 from tabletop.solver.runtime.arrays import Ints
 
 # A slice is about 20 ms of either search. Handling a layout in Python is worth `_LAYOUT_WORK`.
@@ -47,7 +47,7 @@ class TaskRunner:
         relaxed = self.appearances.relaxed()
         self.tables, self.is_relaxed = BacktrackTables(relaxed), relaxed is not puzzle
         self._listing, self._slices = listing, slices
-        self._plans: OrderedDict[tuple[Move, ...], Plan | None] = OrderedDict()
+        self._plans: OrderedDict[tuple[Move, ...], FillPlan | None] = OrderedDict()
         self._lock = Lock()
 
     def first_tasks(self) -> list[Task]:
@@ -83,7 +83,7 @@ class TaskRunner:
             return self._search_squares(task, *planned)
         return self._backtrack(task, moves)
 
-    def plan(self, task: Task) -> tuple[Plan, list[Move]] | None:
+    def plan(self, task: Task) -> tuple[FillPlan, list[Move]] | None:
         """A plan for the task, and the moves of the task that the plan must begin with.
 
         Tasks share the plan of the one that they were split from. One from an older checkpoint may
@@ -100,7 +100,7 @@ class TaskRunner:
                     return plan, moves[length:]
         return None
 
-    def _plan_from(self, start: tuple[Move, ...]) -> Plan | None:
+    def _plan_from(self, start: tuple[Move, ...]) -> FillPlan | None:
         with self._lock:
             known, plan = start in self._plans, self._plans.get(start)
         if not known:
@@ -138,7 +138,7 @@ class TaskRunner:
                 cut = tiles
         return self._closed(task, outcome, run.found - taken, run.work)
 
-    def _search_squares(self, task: Task, plan: Plan, moves: list[Move]) -> TaskResult:
+    def _search_squares(self, task: Task, plan: FillPlan, moves: list[Move]) -> TaskResult:
         """This search cannot hand back its rest, so a task that samples as large is split first."""
         singly, allowed = self._one_by_one(task), self._slices * SQUARES_SLICE
         if plan.sampled_work(moves) > allowed and len(moves) + 1 < len(plan.slots):
@@ -158,7 +158,7 @@ class TaskRunner:
             taken += len(paths)
         return self._closed(task, outcome, search.found - taken, search.work)
 
-    def _split(self, task: Task, plan: Plan, moves: list[Move]) -> TaskResult:
+    def _split(self, task: Task, plan: FillPlan, moves: list[Move]) -> TaskResult:
         search = SquareSearch(plan, moves, room=len(self.tables.turned) + 1, more=1)
         while not search.finished:
             search.advance(SQUARES_SLICE, keep=True)

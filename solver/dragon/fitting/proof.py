@@ -12,7 +12,7 @@ from tabletop.solver.dragon.analysis.named_edges import free_kinds, named_edges
 from tabletop.solver.dragon.fitting.best import BestFit
 from tabletop.solver.dragon.search.mismatch.edges import Edges
 from tabletop.solver.dragon.search.mismatch.lanes import Lanes, in_turns
-from tabletop.solver.dragon.search.mismatch.run import Course, MismatchRun, MismatchTables
+from tabletop.solver.dragon.search.mismatch.run import MismatchRun, MismatchTables, RunOrder
 from tabletop.solver.runtime.budget import Budget
 from tabletop.solver.runtime.threads import kernel_threads
 
@@ -30,7 +30,7 @@ class Proof:
         self._kinds = free_kinds(puzzle)
         Random(budget.settings.seed).shuffle(self._kinds)
         self._among_givens = len(score_layout(puzzle, puzzle.given_layout).mismatches)
-        by_counting = MismatchRun(self._tables, self._kinds, 0, Course()).least
+        by_counting = MismatchRun(self._tables, self._kinds, 0, RunOrder()).least
         best.least = min(self._among_givens + by_counting, puzzle.join_count + 1)
         self._first: MismatchRun | None = None
         self._runs: list[MismatchRun] = []
@@ -72,7 +72,7 @@ class Proof:
         if self._allowance != best.least:
             self._allowance, parts = best.least, kernel_threads(self._budget)
             allowance = best.least - self._among_givens
-            courses = (Course(part=part, parts=parts) for part in range(parts))
+            courses = (RunOrder(part=part, parts=parts) for part in range(parts))
             self._runs = [MismatchRun(self._tables, self._kinds, allowance, c) for c in courses]
             spent = _WORK_PER_TILE_IN_PYTHON * len(self._kinds)
         spent += self._advance([run for run in self._runs if not run.finished], work)
@@ -106,4 +106,4 @@ def _any_board(puzzle: Puzzle) -> MismatchRun:
     tables = MismatchTables(bare, edges)
     # The corners count as hemmed in from the start, so that they are filled first.
     tables.touching += tables.board.known > 1
-    return MismatchRun(tables, kinds, 0, Course())
+    return MismatchRun(tables, kinds, 0, RunOrder())

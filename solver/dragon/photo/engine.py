@@ -12,7 +12,7 @@ from tabletop.solver.dragon.photo.halves.reading import read_halves
 from tabletop.solver.dragon.photo.pieces import Piece
 from tabletop.solver.dragon.photo.seams.reading import read_picture
 from tabletop.solver.dragon.photo.sighting import MAX_TILES, Sighting, find_pieces
-from tabletop.solver.dragon.photo.verdict import OutOfTimeError, Suspicion, Verdict
+from tabletop.solver.dragon.photo.verdict import OutOfTimeError, Reconstruction, Suspicion
 from tabletop.solver.runtime.budget import Budget
 
 _REPEATING = 0.3
@@ -67,7 +67,7 @@ def _with_photo(sighting: Sighting, index: int, checkpoint: Callable[[], None]) 
 
 def _read(
     sighting: Sighting, budget: Budget, checkpoint: Callable[[], None]
-) -> tuple[Kind, Verdict]:
+) -> tuple[Kind, Reconstruction]:
     pieces, sizes = sighting.pieces, problems.sizes_to_try(sighting)
     sides = 2 * pieces[0].cells + 2
     known = {pieces.index(piece) * sides + c: name for (piece, c), name in sighting.labels.items()}
@@ -104,7 +104,7 @@ def _unread(sighting: Sighting, problem: str) -> Assembly:
     return Assembly(sighting.photos, tiles, problem=problem, _sighting=sighting)
 
 
-def _named(sighting: Sighting, kind: Kind, verdict: Verdict) -> Assembly:
+def _named(sighting: Sighting, kind: Kind, verdict: Reconstruction) -> Assembly:
     """The tiles are numbered in the order of laying: row by row from the top left."""
     read, layout = verdict.puzzle, verdict.layout
     order = list(range(len(sighting.pieces)))

@@ -8,7 +8,7 @@ import numpy as np
 from tabletop.solver.dragon.photo.answer import Kind
 from tabletop.solver.dragon.photo.finding.blobs import Blobs, find_blobs, leftovers_beside
 from tabletop.solver.dragon.photo.finding.squares import find_squares
-from tabletop.solver.dragon.photo.finding.table import Table, fit_table
+from tabletop.solver.dragon.photo.finding.table import Backdrop, fit_table
 from tabletop.solver.dragon.photo.geometry import Array, rescaled, signed_area, upright
 from tabletop.solver.dragon.photo.photos import Photo
 from tabletop.solver.dragon.photo.pieces import Piece, Scene
@@ -34,7 +34,7 @@ class Sighting:
     first_table: Array | None = None
     """The table's color in the first photo, to match the exposure of the others to."""
 
-    def scene(self, index: int) -> tuple[Scene, Table]:
+    def scene(self, index: int) -> tuple[Scene, Backdrop]:
         image = decode(self.photos[index])
         table = fit_table(image)
         light = table.light
@@ -47,7 +47,7 @@ class Sighting:
 
 
 def find_pieces(
-    scene: Scene, table: Table, checkpoint: Callable[[], None]
+    scene: Scene, table: Backdrop, checkpoint: Callable[[], None]
 ) -> tuple[list[Piece], list[Array]]:
     """The pieces of one photo in reading order, and its leftovers."""
     blobs = find_blobs(scene.image, table, checkpoint)

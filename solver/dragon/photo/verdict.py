@@ -24,7 +24,7 @@ class Suspicion:
 
 
 @dataclass(frozen=True)
-class Verdict:
+class Reconstruction:
     """A piece's name is its index. Connection `c` of piece `p` is edge `p * sides + c`."""
 
     puzzle: Puzzle

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from tabletop.solver.dragon.repairing.candidates import RepairCandidates
 from tabletop.solver.dragon.search.mismatch.edges import Edges
 from tabletop.solver.dragon.search.mismatch.lanes import Lanes, in_turns
-from tabletop.solver.dragon.search.mismatch.run import Course, MismatchTables
+from tabletop.solver.dragon.search.mismatch.run import MismatchTables, RunOrder
 from tabletop.solver.runtime.budget import Budget
 
 _LEAST_WORK_FOR_OTHERS = 5_000_000
@@ -34,5 +34,5 @@ def _thorough(lanes: Lanes, candidates: RepairCandidates) -> Iterator[int]:
     """Iterative deepening over every layout within the bound. Only this lane proves anything."""
     while True:
         allowance = candidates.least
-        yield from lanes.one_run(allowance, Course())
+        yield from lanes.one_run(allowance, RunOrder())
         candidates.offered_all(allowance)

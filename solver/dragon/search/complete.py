@@ -16,7 +16,7 @@ from tabletop.solver.result import Status
 from tabletop.solver.runtime.clock import start_up
 
 if TYPE_CHECKING:
-    from tabletop.solver.dragon.search.squares.run import Plan, SquareSearch
+    from tabletop.solver.dragon.search.squares.run import FillPlan, SquareSearch
 
 _HEAD_START = 30_000
 """Backtracking's work before the squares search is planned."""
@@ -64,7 +64,7 @@ class SharedProof:
     def __init__(self, puzzle: Puzzle, seed: int = 0, workers: int = 1) -> None:
         self.tables = BacktrackTables(puzzle, seed)
         self.backtracking = _Parts([(0, [])])
-        self.plans: list[Plan] = []
+        self.plans: list[FillPlan] = []
         self.squares: _Parts | None = None
         """Each part has the number of its plan."""
         self._workers, self._unplanned = workers, [True] * (puzzle.sides == 4)

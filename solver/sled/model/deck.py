@@ -9,7 +9,7 @@ from tabletop.puzzles.snow_tails.rules.sled import Sled
 from tabletop.solver.sled.model.variables import TARGETS, Amount, Counts, Flag, Turn
 
 
-class Deck:
+class DeckVariables:
     """The row is the deck as it stands, then the first deck's order for every reshuffle."""
 
     def __init__(self, starts: Sequence[tuple[Flag, Sled]]) -> None:

@@ -11,13 +11,13 @@ from tabletop.solver.result import EngineError, ModelTooLargeError
 from tabletop.solver.runtime.budget import Budget
 from tabletop.solver.runtime.cpsat import cp_model
 from tabletop.solver.sled.model import rules
-from tabletop.solver.sled.model.deck import Deck
+from tabletop.solver.sled.model.deck import DeckVariables
 from tabletop.solver.sled.model.relaxation import ROW_WEIGHT, TURN_WEIGHT, Relaxation, race_cost
 from tabletop.solver.sled.model.rides import GEARS
 from tabletop.solver.sled.model.variables import Flag, Turn, first_moment, value_of
 from tabletop.solver.sled.model.windows import CostCuts, Window, windows
 from tabletop.solver.sled.plan import Plan
-from tabletop.solver.sled.trial import Step, TimeTrial
+from tabletop.solver.sled.trial import BareTurn, TimeTrial
 
 MAX_HORIZON = 40
 MAX_RIDES = 1_500_000
@@ -88,7 +88,7 @@ def formulate(
     slots = [model.new_bool_var(f"starts_on={label}") for label in labels]
     rules.sled_slot(model, slots)
     starts = [(chosen, start.sleds[0]) for chosen, start in zip(slots, trial.starts, strict=True)]
-    moment, deck = first_moment(model, starts), Deck(starts)
+    moment, deck = first_moment(model, starts), DeckVariables(starts)
     cost = model.new_int_var(TURN_WEIGHT, (horizon + 1) * TURN_WEIGHT - 1, "cost")
     cuts = CostCuts(model, relaxation, cost, horizon)
     turns = []
@@ -144,9 +144,9 @@ def _too_large() -> ModelTooLargeError:
     return ModelTooLargeError(f"it takes up to {limits}")
 
 
-def _step(turn: Turn, values: Values) -> Step:
+def _step(turn: Turn, values: Values) -> BareTurn:
     left, right, brake = (values.value(value_of(put)) or None for put in turn.put.values())
     discard = tuple(v for v in VALUES for _ in range(values.value(turn.discards[v])))
     space = next(space for space, ends in turn.end.items() if values.value(ends))
     dents, bonus = values.value(sum(turn.after.dented)), bool(values.value(turn.bonus))
-    return Step(Move(left, right, brake, discard=discard), space, dents, bonus)
+    return BareTurn(Move(left, right, brake, discard=discard), space, dents, bonus)

@@ -14,7 +14,7 @@ from tabletop.solver.sled.search.kernel import CUTOFF, SIZE, SearchTables, Tree
 from tabletop.solver.sled.search.packing import packed_state, unpacked_step
 from tabletop.solver.sled.tables.bounds import TURN_COST
 from tabletop.solver.sled.tables.landings import DENTS_MASK
-from tabletop.solver.sled.trial import Step
+from tabletop.solver.sled.trial import BareTurn
 
 _BYTES_A_STATE = 32
 MOST_STATES = MEMORY_BYTES // 2 // _BYTES_A_STATE
@@ -28,7 +28,7 @@ _STATES_A_REHASH = 1 << 20
 class Findings:
     cost: int
     """Of the best plan found, or else the cutoff."""
-    route: tuple[int, list[Step]] | None
+    route: tuple[int, list[BareTurn]] | None
     """The index of that plan's start, and its steps."""
     floor: int
     """No plan costs less. It is `cost` if the pass left nothing out."""
@@ -140,7 +140,7 @@ class RacePass:
         floor = min(cost, self._least_dropped, int(least_unexplored))
         return Findings(cost, self._route() if self._has_plan else None, floor, ran_to_its_end)
 
-    def _route(self) -> tuple[int, list[Step]]:
+    def _route(self) -> tuple[int, list[BareTurn]]:
         tree = self._tree
         node, *last_turn = tree.figures[bits.BEST_PARENT :].tolist()
         steps = [unpacked_step(*last_turn)]

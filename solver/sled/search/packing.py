@@ -7,7 +7,7 @@ from tabletop.puzzles.snow_tails.rules.sled import Sled
 from tabletop.solver.runtime.arrays import Ints
 from tabletop.solver.sled.search import kernel as bits
 from tabletop.solver.sled.tables.landings import MAT_NUMBERS, Landings, play_of
-from tabletop.solver.sled.trial import Step, TimeTrial
+from tabletop.solver.sled.trial import BareTurn, TimeTrial
 
 
 def tables_of(trial: TimeTrial, table: Landings, bounds: Ints) -> bits.SearchTables:
@@ -34,9 +34,9 @@ def packed_state(sled: Sled) -> int:
     )
 
 
-def unpacked_step(action: int, space: int, dents: int) -> Step:
+def unpacked_step(action: int, space: int, dents: int) -> BareTurn:
     discard: Cards = ()
     for value in VALUES:
         discard += (value,) * (action >> 3 * (value - 1) & 7)
     value, targets = (action >> bits.VALUE_AT) + 1, action >> bits.TARGETS_AT & 7
-    return Step(play_of(value, targets, discard), space, dents)
+    return BareTurn(play_of(value, targets, discard), space, dents)

@@ -11,7 +11,7 @@ from tabletop.puzzles.snapshots.components.board import SPACES
 from tabletop.puzzles.snapshots.components.cards import Attraction, Card, Ticket
 from tabletop.solver.runtime.arrays import Words
 from tabletop.solver.trip.roads import Roads, ends_of, roads_of, word_of
-from tabletop.solver.trip.search.kernel import FAR, Problem
+from tabletop.solver.trip.search.kernel import FAR, TripTables
 from tabletop.solver.trip.search.steps import Order
 from tabletop.solver.trip.tables import NO_ROAD, drives, flags_of, links, words_of
 from tabletop.solver.trip.trip import Trip
@@ -20,7 +20,7 @@ _MOST_FOR_A_TREE = 150
 
 
 class Encoding:
-    """The cards in the kernel's order, and its `Problem`."""
+    """The cards in the kernel's order, and its `TripTables`."""
 
     def __init__(
         self,
@@ -41,7 +41,7 @@ class Encoding:
         joined = np.array([links(ticket, corners, avoid) for ticket in kinds.values()], np.bool_)
         joined = joined.reshape(len(kinds), size, size)
         by_car = drives(corners, avoid)
-        self.problem = Problem(
+        self.problem = TripTables(
             need=trip.options.need,
             hand_size=trip.options.hand_size,
             cards=self._card_rows(),

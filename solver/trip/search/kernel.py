@@ -24,7 +24,7 @@ _STATES, _KIND, _TWIN, _EARLIEST = range(4)
 _MIXER = -0x61C8864680B583EB
 
 
-class Problem(NamedTuple):
+class TripTables(NamedTuple):
     need: int
     hand_size: int
     cards: Words
@@ -59,7 +59,7 @@ class Store(NamedTuple):
 
 @lean_kernel
 def expand(
-    problem: Problem, store: Store, first: int, last: int, turns: int, tickets: int, work: int
+    problem: TripTables, store: Store, first: int, last: int, turns: int, tickets: int, work: int
 ) -> int:
     """Offer the moves of entries from `first` on, and return where to go on from.
 
@@ -116,7 +116,7 @@ def expand(
 
 @lean_kernel
 def rate(
-    problem: Problem, store: Store, first: int, last: int, turns: int, tickets: int, work: int
+    problem: TripTables, store: Store, first: int, last: int, turns: int, tickets: int, work: int
 ) -> int:
     """Bound and score entries without the table, and drop their spaces that are too far off."""
     hand, edges = store.scratch[1], store.scratch[2]
@@ -168,7 +168,7 @@ def index_sets(store: Store, first: int, last: int) -> None:
 
 
 @lean_helper
-def _unpack(problem: Problem, store: Store, entry: int) -> tuple[int, int, int]:
+def _unpack(problem: TripTables, store: Store, entry: int) -> tuple[int, int, int]:
     """Put an entry's set, and the cards that it may play next, in the scratch rows.
 
     Of cards that are alike only the first is listed, which breaks their symmetry. Returns the
@@ -246,7 +246,7 @@ def _slot(store: Store, key: Words) -> int:
 
 
 @lean_helper
-def _refunds(problem: Problem, key: Words, spare: int) -> tuple[int, int]:
+def _refunds(problem: TripTables, key: Words, spare: int) -> tuple[int, int]:
     """The prices of all unused tickets, and of the `spare` dearest, which come first."""
     loose, tight = 0, 0 if spare >= 0 else -FAR * UNIT
     if len(problem.table):
@@ -259,7 +259,7 @@ def _refunds(problem: Problem, key: Words, spare: int) -> tuple[int, int]:
 
 
 @lean_helper
-def _within_table(problem: Problem, key: Words, spots: int, limit: int) -> tuple[int, int]:
+def _within_table(problem: TripTables, key: Words, spots: int, limit: int) -> tuple[int, int]:
     """The spaces whose cost to go is within `limit`, and the least such cost."""
     if len(problem.table) == 0:
         return spots, 0
@@ -275,7 +275,7 @@ def _within_table(problem: Problem, key: Words, spots: int, limit: int) -> tuple
 
 
 @lean_helper
-def _spanning_tree(problem: Problem, store: Store, spots: int, left: int) -> tuple[int, int]:
+def _spanning_tree(problem: TripTables, store: Store, spots: int, left: int) -> tuple[int, int]:
     """Prim's minimum spanning tree of the unplayed attractions, as prefix sums in scratch row 2.
 
     The legs between any k of them form a forest, so they cost at least its k - 1 shortest edges.
@@ -333,7 +333,7 @@ def _first_leg(edges: Words, left: int, tickets: int, turns: int, floor: int) ->
 
 
 @lean_helper
-def _spread(problem: Problem, spots: int) -> int:
+def _spread(problem: TripTables, spots: int) -> int:
     touched = 0
     for byte in range(7):
         touched |= problem.roads[byte, (spots >> 8 * byte) & 255]

@@ -17,7 +17,7 @@ from tabletop.solver.settings import Settings
 from tabletop.solver.sled import plan_from, plan_race
 from tabletop.solver.sled.search import engine as search
 from tabletop.solver.sled.search import one_pass
-from tabletop.solver.sled.trial import Step, TimeTrial
+from tabletop.solver.sled.trial import BareTurn, TimeTrial
 from tests.puzzles.snow_tails.races import DECK, STRAIGHTS, race_of, record_of
 from tests.solver.sled.trials import brute_force, figures, fresh_trial, trial_under_way
 from tests.support import cases
@@ -221,6 +221,9 @@ def test_only_a_running_time_trial_can_be_planned(record, message):
 @pytest.mark.parametrize(("card", "label"), [(3, "1/0.2"), (3, "1/0.3"), (9, "1/0.2")])
 def test_the_referee_rejects_a_wrong_or_unfinished_plan(card, label):
     race = record_of(STRAIGHTS).start()
-    trial, step = TimeTrial((race,), 5), Step(Move(left=card), race.course.space_named(label), 0)
+    trial, step = (
+        TimeTrial((race,), 5),
+        BareTurn(Move(left=card), race.course.space_named(label), 0),
+    )
     with pytest.raises(EngineError):
         trial.check(trial.plan_of(0, [step]), Status.FEASIBLE)

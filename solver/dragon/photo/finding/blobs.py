@@ -21,7 +21,7 @@ from tabletop.solver.dragon.photo.finding.families import (
     typical_of,
 )
 from tabletop.solver.dragon.photo.finding.table import (
-    Table,
+    Backdrop,
     color_histogram,
     learned_masks,
     tile_masks,
@@ -44,7 +44,7 @@ class Blobs:
     """Outlines of patches that have the tiles' colors but not their shape."""
 
 
-def find_blobs(photo: Array, table: Table, checkpoint: Callable[[], None]) -> Blobs:
+def find_blobs(photo: Array, table: Backdrop, checkpoint: Callable[[], None]) -> Blobs:
     """The largest family of like patches over all masks, in the photo's pixels."""
     image, factor = shrunk(photo, _WORKING_SIZE)
     masks = sorted(map(_cleaned, tile_masks(image, table)), key=promise, reverse=True)

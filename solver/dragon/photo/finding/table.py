@@ -19,7 +19,7 @@ _BINS = (20, 48, 48)
 
 
 @dataclass(frozen=True)
-class Table:
+class Backdrop:
     """A polynomial surface through the logarithm of the table's color, and the spread about it."""
 
     surface: Array
@@ -43,7 +43,7 @@ class Table:
         return np.asarray(np.clip(np.exp(self.surface) / self.color, 0.4, 1.8), np.float32)
 
 
-def fit_table(image: Array) -> Table:
+def fit_table(image: Array) -> Backdrop:
     """Iteratively trimmed least squares, starting from the colors along the frame."""
     small, _ = shrunk(image, 128)
     height, width = small.shape[:2]
@@ -64,10 +64,10 @@ def fit_table(image: Array) -> Table:
         covariance = residual[table].T @ residual[table] / table.sum() + 0.006**2 * np.eye(3)
         distance = lengths(residual @ _whitener(covariance))
         table = distance <= max(3.0, np.quantile(distance, 0.1))
-    return Table(surface.reshape(height, width, 3).astype(np.float32), covariance)
+    return Backdrop(surface.reshape(height, width, 3).astype(np.float32), covariance)
 
 
-def tile_masks(image: Array, table: Table) -> Iterator[Array]:
+def tile_masks(image: Array, table: Backdrop) -> Iterator[Array]:
     """Guesses at which pixels are tile. No one rule suits every table, so there are several."""
     smooth = cv2.GaussianBlur(image, (0, 0), 0.8)
     residual = _LOGARITHMS[np.asarray(smooth, np.uint8)] - cv2.resize(

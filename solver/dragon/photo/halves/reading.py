@@ -20,7 +20,13 @@ from tabletop.solver.dragon.photo.halves.pairing import (
     pairing_cost,
 )
 from tabletop.solver.dragon.photo.pieces import Piece
-from tabletop.solver.dragon.photo.verdict import Size, Suspicion, Verdict, joins_of, puzzle_of
+from tabletop.solver.dragon.photo.verdict import (
+    Reconstruction,
+    Size,
+    Suspicion,
+    joins_of,
+    puzzle_of,
+)
 from tabletop.solver.runtime.budget import Budget
 
 _NEARLY_AS_GOOD = 0.25
@@ -54,7 +60,7 @@ def read_halves(
     pairs: tuple[tuple[str, str], ...],
     budget: Budget,
     checkpoint: Callable[[], None],
-) -> Verdict:
+) -> Reconstruction:
     """`known` are the labels of edges that a person has reviewed, and `pairs` those they fixed."""
     distance, misfit = measures.mean(0), misfits(pieces)
     options = [_extended(known, distance)] if known else grouping.groupings(measures)
@@ -112,7 +118,7 @@ def read_halves(
     else:
         reason = ""
     kept = tuple((names[a], names[b]) for a, b in fixed)
-    return Verdict(puzzle_for(chosen), found, not reason, reason, suspicions, kept)
+    return Reconstruction(puzzle_for(chosen), found, not reason, reason, suspicions, kept)
 
 
 def _extended(known: dict[int, str], distance: Array) -> Array:

@@ -18,9 +18,9 @@ from tabletop.solver.dragon.photo.seams.labels import Labels, read_labels
 from tabletop.solver.dragon.photo.seams.search import Search
 from tabletop.solver.dragon.photo.verdict import (
     OutOfTimeError,
+    Reconstruction,
     Size,
     Suspicion,
-    Verdict,
     puzzle_of,
 )
 from tabletop.solver.dragon.solving import solve_within
@@ -47,7 +47,7 @@ def read_picture(
     checkpoint: Callable[[], None],
     *,
     or_by_colors: bool = True,
-) -> Verdict:
+) -> Reconstruction:
     """`known` are labels that a person has set. The layout is legal for the labels given back."""
     budget.report("comparing the edges")
     edges = read_edges(pieces)
@@ -84,7 +84,9 @@ def read_picture(
             legal = solve_within(as_read, budget.aside().part(_SECONDS_FOR_COLORS))
             if legal.status is Status.SOLVED:
                 reason += "; this is one legal layout by the colors, and there may be many"
-                return Verdict(as_read, legal.answer, False, reason, [Suspicion("join", reason)])
+                return Reconstruction(
+                    as_read, legal.answer, False, reason, [Suspicion("join", reason)]
+                )
         reason += "; this is a best guess" if amended else "; this layout is legal by the colors"
     elif rivals:
         reason = "the print fits another layout nearly as well"
@@ -105,7 +107,7 @@ def read_picture(
         for edge in np.flatnonzero((labels.sureness < 0.3) & (best.mates == len(names))).tolist()
     ]
     doubts = [*amended, *_doubtful_joins(best, rivals, costs), *unsure]
-    return Verdict(puzzle, Layout(*size, tuple(puts)), not reason, reason, doubts)
+    return Reconstruction(puzzle, Layout(*size, tuple(puts)), not reason, reason, doubts)
 
 
 def _with_known(labels: Labels, known: dict[int, str]) -> Labels:

@@ -36,7 +36,7 @@ class Wiring(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Board:
+class SlotTables:
     cells: tuple[Cell, ...]
     slots: tuple[Slot, ...]
     slot_at: dict[Slot, int]
@@ -44,7 +44,7 @@ class Board:
 
 
 @lru_cache(maxsize=8)
-def board_of(width: int, height: int, sides: int, rotate: bool) -> Board:
+def board_of(width: int, height: int, sides: int, rotate: bool) -> SlotTables:
     cells = sorted(((x, y) for y in range(height) for x in range(width)), key=shell_rank)
     number = {cell: index for index, cell in enumerate(cells)}
     reach = {0: (0, 0)} if sides == 4 else {0: (1, 0), 90: (0, 1)} if rotate else {0: (1, 0)}
@@ -72,7 +72,9 @@ def board_of(width: int, height: int, sides: int, rotate: bool) -> Board:
         ints([_padded(showing.get((b, a), []), across) for a, b in flat], sides, across),
         ints([_padded(slots, around) for slots in covering], around),
     )
-    return Board(tuple(cells), tuple(covers), {slot: i for i, slot in enumerate(covers)}, wiring)
+    return SlotTables(
+        tuple(cells), tuple(covers), {slot: i for i, slot in enumerate(covers)}, wiring
+    )
 
 
 def ints(values: object, *row_shape: int) -> Ints:

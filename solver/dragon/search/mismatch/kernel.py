@@ -22,7 +22,7 @@ CELL, CURSOR, MOVE, KIND = range(4)
 NONE = -1
 
 
-class Board(NamedTuple):
+class CellTables(NamedTuple):
     across: Ints
     """The face that a face faces; NONE on the rim."""
     known: Ints
@@ -94,7 +94,7 @@ def _adjust(kinds: Kinds, path: Path, label: int, change: int) -> None:
 
 
 @lean_helper
-def _lay(board: Board, kinds: Kinds, path: Path, depth: int, sign: int) -> None:
+def _lay(board: CellTables, kinds: Kinds, path: Path, depth: int, sign: int) -> None:
     """Lay the tile of that step (`sign` 1), or lift it again (-1)."""
     cell, move, kind = path.steps[depth, CELL], path.steps[depth, MOVE], path.steps[depth, KIND]
     path.covered[cell] = path.covered[board.other_cell[cell, move]] = sign > 0
@@ -118,7 +118,7 @@ def _lay(board: Board, kinds: Kinds, path: Path, depth: int, sign: int) -> None:
 
 @lean_helper
 def _fitting(
-    board: Board, kinds: Kinds, path: Path, cell: int, move: int, word: int, misses: int
+    board: CellTables, kinds: Kinds, path: Path, cell: int, move: int, word: int, misses: int
 ) -> np.uint64:
     """The unused kinds that would make exactly that many mismatches."""
     other = board.other_cell[cell, move]
@@ -143,7 +143,7 @@ def _fitting(
 
 
 @lean_helper
-def _tightest_cell(board: Board, kinds: Kinds, path: Path) -> int:
+def _tightest_cell(board: CellTables, kinds: Kinds, path: Path) -> int:
     """Of the hemmed-in cells, the one that fewest tiles fit; else the first empty one."""
     best, fewest = NONE, 1 << 30
     for cell in path.order:
@@ -166,7 +166,7 @@ def _tightest_cell(board: Board, kinds: Kinds, path: Path) -> int:
 
 
 @lean_helper
-def _next_tile(board: Board, kinds: Kinds, path: Path, depth: int) -> bool:
+def _next_tile(board: CellTables, kinds: Kinds, path: Path, depth: int) -> bool:
     """Put the next move and kind to try into the step, those with the fewest mismatches first."""
     moves, words = len(board.turn), len(path.unused)
     most = min(path.early[depth] - path.totals[SPENT], kinds.edges.shape[1])
@@ -190,7 +190,7 @@ def _next_tile(board: Board, kinds: Kinds, path: Path, depth: int) -> bool:
 
 
 @lean_kernel
-def advance(board: Board, kinds: Kinds, path: Path, until_work: int) -> int:
+def advance(board: CellTables, kinds: Kinds, path: Path, until_work: int) -> int:
     """Go on to the next full layout, to the end of the search, or to that much work."""
     last = len(path.steps) - 1
     while path.totals[WORK] < until_work:

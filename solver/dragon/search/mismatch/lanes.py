@@ -11,7 +11,7 @@ from typing import Protocol
 
 from tabletop.puzzles.snap.rules.puzzle import Layout
 from tabletop.solver.dragon.analysis.named_edges import free_kinds
-from tabletop.solver.dragon.search.mismatch.run import Course, MismatchRun, MismatchTables
+from tabletop.solver.dragon.search.mismatch.run import MismatchRun, MismatchTables, RunOrder
 
 _SLICE = 50_000
 _WORK_PER_TILE_IN_PYTHON = 40
@@ -55,23 +55,23 @@ class Lanes:
         for share, corner in product((0.55, 0.4, 0.25), range(corners)):
             tried = None
             while tried != (allowance := min(self._standing.least + 2, self._most_useful)):
-                yield from self._while_useful(allowance, Course(share, corner), inf)
+                yield from self._while_useful(allowance, RunOrder(share, corner), inf)
                 tried = allowance
 
     def many_mismatches(self) -> Iterator[int]:
         """Short runs, with restarts, that each try to do better than the best so far."""
         standing = self._standing
         first_work = _SLICE + len(self._tables.puzzle.tiles) ** 2
-        yield from self._while_useful(standing.fewest - 1, Course(), first_work)
+        yield from self._while_useful(standing.fewest - 1, RunOrder(), first_work)
         for lap in count():
             for share, kept in product((0.7, 0.55, 0.4, 0.2), (0.75, 1)):
                 if standing.proved:
                     return
                 allowance = max(standing.least, int(kept * (standing.fewest - 1)))
-                course = Course(share, self._rng.randrange(4))
+                course = RunOrder(share, self._rng.randrange(4))
                 yield from self._while_useful(allowance, course, _SLICE * 1.5**lap)
 
-    def one_run(self, allowance: int, course: Course) -> Iterator[int]:
+    def one_run(self, allowance: int, course: RunOrder) -> Iterator[int]:
         overhead = len(self._tables.puzzle.tiles) * _WORK_PER_TILE_IN_PYTHON
         kinds = self._rng.sample(self._kinds, len(self._kinds))
         run = MismatchRun(self._tables, kinds, allowance - self._among_givens, course)
@@ -87,7 +87,7 @@ class Lanes:
         """The most worth finding: fewer than the best, or once that is ruled out, as many."""
         return self._standing.fewest - (not self._standing.proved)
 
-    def _while_useful(self, allowance: int, course: Course, work_left: float) -> Iterator[int]:
+    def _while_useful(self, allowance: int, course: RunOrder, work_left: float) -> Iterator[int]:
         for work in self.one_run(allowance, course):
             yield work
             work_left -= work

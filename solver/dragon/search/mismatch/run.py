@@ -37,7 +37,7 @@ class MismatchTables:
         cell = self.index.get((x, y))
         return NONE if cell is None else 4 * cell + _SIDES.index((u - x, v - y))
 
-    def _board(self) -> kernel.Board:
+    def _board(self) -> kernel.CellTables:
         shape = self.puzzle.tiles[0]
         across = _ints(
             [self._face(((x + u, y + v), (x, y))) for x, y in self.cells for u, v in _SIDES]
@@ -51,7 +51,7 @@ class MismatchTables:
         faces = [[list(map(self._face, shape.faces(*spot))) for spot in row] for row in spots]
         known = (4 - neighbors) * (self.puzzle.border is not None)
         turn = _ints([turn // 90 for turn, _, _ in self.moves])
-        return kernel.Board(across, known, neighbors, _ints(other_cell), _ints(faces), turn)
+        return kernel.CellTables(across, known, neighbors, _ints(other_cell), _ints(faces), turn)
 
     def _other_cell(self, cell: Cell, cells: tuple[Cell, ...]) -> int:
         return self.index.get(cells[0] if cells[-1] == cell else cells[-1], NONE)
@@ -70,7 +70,7 @@ class MismatchTables:
         return covered, touching, faced
 
 
-class Course(NamedTuple):
+class RunOrder(NamedTuple):
     """How a run goes about it. By default it meets every layout, but for turns of the board."""
 
     clean_share: float = 0
@@ -85,7 +85,7 @@ class MismatchRun:
     """The layouts in which the free tiles make at most `allowance` mismatches."""
 
     def __init__(
-        self, table: MismatchTables, kinds: Sequence[Kind], allowance: int, course: Course
+        self, table: MismatchTables, kinds: Sequence[Kind], allowance: int, course: RunOrder
     ) -> None:
         self._table = table
         self._kinds = kinds
@@ -142,7 +142,7 @@ class MismatchRun:
             turning=_bits([[turn in turns for turns in rotations] for turn in ROTATIONS]),
         )
 
-    def _start(self, allowance: int, course: Course) -> kernel.Path:
+    def _start(self, allowance: int, course: RunOrder) -> kernel.Path:
         table, puzzle, edges = self._table, self._table.puzzle, self._table.edges
         copies = _ints([len(kind.tiles) for kind in self._kinds])
         tiles = puzzle.tiles_needed - len(puzzle.given)

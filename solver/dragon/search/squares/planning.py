@@ -10,23 +10,23 @@ from tabletop.solver.dragon.search.backtrack.tables import BacktrackTables, Move
 from tabletop.solver.dragon.search.squares import orders
 from tabletop.solver.dragon.search.squares.blocks import best_blocks
 from tabletop.solver.dragon.search.squares.remainder import Remainder, fits_words
-from tabletop.solver.dragon.search.squares.run import Plan, SquareSearch
+from tabletop.solver.dragon.search.squares.run import FillPlan, SquareSearch
 from tabletop.solver.dragon.search.squares.tables import Packer
 
 # Planning should cost a small part of the search: sampling one order is worth 100,000 placements.
 _GOOD_ENOUGH, _WORTH_MORE_PLANNING, _WORTH_LARGE_SAMPLES = 5e5, 3e7, 2e9
 _SAMPLE, _LARGE_SAMPLE = 4096, 16_384
 WORTH_COMPARING = 4e9
-"""The `Plan.cycles` from which it pays to plan for several starts, and take the best."""
+"""The `FillPlan.cycles` from which it pays to plan for several starts, and take the best."""
 
 
 class _Rated(NamedTuple):
     work: float
     order: orders.Order
-    plan: Plan
+    plan: FillPlan
 
 
-def plan_for(tables: BacktrackTables, moves: Sequence[Move] = ()) -> Plan | None:
+def plan_for(tables: BacktrackTables, moves: Sequence[Move] = ()) -> FillPlan | None:
     """The best plan found for the givens and `moves`. None where only a `BacktrackRun` will do."""
     if not fits_words(tables):
         return None
@@ -40,7 +40,7 @@ def plan_for(tables: BacktrackTables, moves: Sequence[Move] = ()) -> Plan | None
         for order in candidates:
             if packed := packer.pack([(cell,) for cell in order]):
                 slots = tuple(rest.slots[list(order)].tolist())
-                plan = Plan(start, slots, packed, rest.stock, rest.slack.start)
+                plan = FillPlan(start, slots, packed, rest.stock, rest.slack.start)
                 yield _Rated(plan.sampled_work(), order, plan)
 
     rated = []

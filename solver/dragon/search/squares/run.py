@@ -16,7 +16,7 @@ _UNLIMITED = 1 << 62
 
 
 @dataclass(frozen=True)
-class Plan:
+class FillPlan:
     """How to search the layouts that begin with the moves of `start`."""
 
     start: Ints
@@ -47,7 +47,7 @@ class SquareSearch:
 
     def __init__(
         self,
-        plan: Plan,
+        plan: FillPlan,
         moves: Sequence[Move] = (),
         room: int = 1,
         more: int | None = None,

@@ -6,14 +6,14 @@ import numpy as np
 
 from tabletop.solver.dragon.search.backtrack.tables import BacktrackTables, Move
 from tabletop.solver.dragon.search.squares.planning import WORTH_COMPARING, plan_for
-from tabletop.solver.dragon.search.squares.run import Plan, SquareSearch
+from tabletop.solver.dragon.search.squares.run import FillPlan, SquareSearch
 
 _PARTS_PER_WORKER = 60
 _WORTH_SPLITTING = 2e6
 _MOST_RIVALS = 4
 
 
-def plans_for_a_layout(tables: BacktrackTables) -> list[Plan]:
+def plans_for_a_layout(tables: BacktrackTables) -> list[FillPlan]:
     """Plans of which one has a layout if the puzzle does; none if this search cannot take it.
 
     In a long search, a tile that fits only corners goes first. Any layout can be turned to have it
@@ -30,7 +30,7 @@ def plans_for_a_layout(tables: BacktrackTables) -> list[Plan]:
     return best
 
 
-def parts_of(plan: Plan, workers: int) -> list[list[Move]]:
+def parts_of(plan: FillPlan, workers: int) -> list[list[Move]]:
     """The first moves of subtrees that cover a plan, enough to keep that many workers busy."""
     sizes = (
         SquareSearch(plan, more=len(plan.slots), batch=256).sample() if workers > 1 else np.zeros(1)

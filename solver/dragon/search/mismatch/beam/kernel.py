@@ -29,7 +29,7 @@ LOWEST = -(1 << 60)
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
-class Rules(NamedTuple):
+class FitRules(NamedTuple):
     """What holds for a whole pass."""
 
     cost: Ints
@@ -104,7 +104,7 @@ class Scratch(NamedTuple):
 
 
 @lean_helper
-def _is_repeat(rules: Rules, words: Words, parent: np.uint64, seen: Words) -> bool:
+def _is_repeat(rules: FitRules, words: Words, parent: np.uint64, seen: Words) -> bool:
     """Whether an equal state in another row was met first."""
     key = np.uint64(0)
     for word in range(len(rules.mixers)):
@@ -121,7 +121,7 @@ def _is_repeat(rules: Rules, words: Words, parent: np.uint64, seen: Words) -> bo
 
 @lean_helper
 def _gather(
-    rules: Rules, level: Level, states: Ints, row: int, cut: int, found: Ints, count: int
+    rules: FitRules, level: Level, states: Ints, row: int, cut: int, found: Ints, count: int
 ) -> int:
     """Add the unused pieces that might bring this parent's score up to `cut`."""
     parent, pieces = np.uint64(row), level.pieces
@@ -151,7 +151,7 @@ def _gather(
 
 
 @lean_helper
-def _gain(rules: Rules, level: Level, states: Ints, parent: np.uint64, piece: np.uint64) -> int:
+def _gain(rules: FitRules, level: Level, states: Ints, parent: np.uint64, piece: np.uint64) -> int:
     """The change in worth, as if the piece's four labels all differed. It only ranks children."""
     pieces, worth = level.pieces, level.worth
     chance = (parent * _MIXER * np.uint64(pieces[piece, NOISE])) >> np.uint64(48)
@@ -168,7 +168,7 @@ def _gain(rules: Rules, level: Level, states: Ints, parent: np.uint64, piece: np
 
 
 @lean_helper
-def _lay(rules: Rules, level: Level, states: Ints, child: np.uint64, piece: np.uint64) -> None:
+def _lay(rules: FitRules, level: Level, states: Ints, child: np.uint64, piece: np.uint64) -> None:
     """Turn a copy of the parent into the child, and take up the next cell's open edges."""
     pieces, slots = level.pieces, level.slots
     states[child, pieces[piece, FIELD]] -= pieces[piece, UNIT]
@@ -199,7 +199,7 @@ def _replace_least(heap: Ints, score: int, gain: int) -> None:
 
 @lean_kernel
 def expand(
-    rules: Rules, level: Level, job: Job, states: Ints, words: Words, scratch: Scratch
+    rules: FitRules, level: Level, job: Job, states: Ints, words: Words, scratch: Scratch
 ) -> tuple[int, int]:
     """Go on a while, or until the parents or the free rows run out. Give the next of each.
 

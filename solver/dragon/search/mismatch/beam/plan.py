@@ -16,7 +16,7 @@ _FIRST_SHARE = 0.3
 _TAPERED_LEVELS, _TAPER = 8, 0.75
 
 
-class Step(NamedTuple):
+class FitLevel(NamedTuple):
     """One cell. Its sides are top, left, right and bottom, as seen from the starting corner."""
 
     cell: Cell
@@ -32,7 +32,7 @@ class Step(NamedTuple):
 
 def steps_of(
     puzzle: Puzzle, orientation: int, faced: Mapping[Face, int]
-) -> tuple[list[Step], list[Cell], int]:
+) -> tuple[list[FitLevel], list[Cell], int]:
     """The empty cells in order, the direction of each side, and the slots that the frontier takes.
 
     `faced` is the class that a given tile shows to each face beside it.
@@ -61,7 +61,7 @@ def steps_of(
             own.append(slot_of.get(((x, y), (x + u, y + v)), 0))
         joins_left -= classes[2:].count(None)
         rim_left -= classes.count(RIM)
-        steps.append(Step(cell, classes, tuple(own), joins_left, rim_left))
+        steps.append(FitLevel(cell, classes, tuple(own), joins_left, rim_left))
     return steps, directions, slots
 
 

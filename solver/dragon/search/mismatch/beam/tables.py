@@ -10,7 +10,7 @@ from tabletop.puzzles.snap.components.tiles import Cell, Placement
 from tabletop.puzzles.snap.rules.puzzle import Layout, Puzzle
 from tabletop.solver.dragon.analysis.named_edges import free_kinds
 from tabletop.solver.dragon.search.mismatch.beam import kernel
-from tabletop.solver.dragon.search.mismatch.beam.plan import Step, steps_of
+from tabletop.solver.dragon.search.mismatch.beam.plan import FitLevel, steps_of
 from tabletop.solver.dragon.search.mismatch.beam.worth import Tallies
 from tabletop.solver.dragon.search.mismatch.edges import ANY, BARRED, RIM, Edges
 from tabletop.solver.runtime.arrays import Ints
@@ -65,7 +65,7 @@ class FitTables:
         fixed = [edge for step in self.steps for edge in step.fixed if edge is not None]
         wants = np.bincount(self._wanted[fixed], minlength=len(self._supply))
         self._tallies = Tallies.up_to(int(self._supply.max()), int(wants[1:].max()) + slots)
-        self.rules = kernel.Rules(
+        self.rules = kernel.FitRules(
             cost=self._cost,
             key=self._key.astype(np.uint16),
             wanted_tally=(mismatches + 1 + self._wanted).astype(np.uint16),
@@ -172,10 +172,10 @@ class FitTables:
         root[rules.first_tally] = rules.idle
         return root.astype(np.uint16)
 
-    def _closing(self, step: Step | None) -> Ints:
+    def _closing(self, step: FitLevel | None) -> Ints:
         return self.rules.wanted_tally[[e for e in step.fixed if e is not None] if step else []]
 
-    def _candidates_for(self, step: Step) -> _Candidates:
+    def _candidates_for(self, step: FitLevel) -> _Candidates:
         """Sides that face the rim or a kept tile are priced here, and look open to the kernel."""
         shown, cost = self._shown.copy(), np.zeros(len(self._shown), np.int64)
         saving = self._border_is_for in ("rim", "rim" if RIM in step.fixed else "outer cells")
