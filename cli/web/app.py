@@ -21,7 +21,7 @@ from tabletop.cli.web import limits
 from tabletop.cli.web.actions import CALLS, JOBS
 from tabletop.cli.web.actions.catalog import catalog
 from tabletop.cli.web.guard import Guard
-from tabletop.cli.web.messages import error_fields, perform
+from tabletop.cli.web.messages import Upload, error_fields, perform
 from tabletop.cli.web.pool import Pool
 from tabletop.cli.web.store import Store
 from tabletop.puzzles import InputError, __version__
@@ -78,8 +78,10 @@ class _Site:
         return JSONResponse({"result": None})
 
     async def upload(self, request: Request) -> Response:
-        content = await _body(request, limits.PHOTO_BYTES)
-        return JSONResponse({"result": await run_in_threadpool(self._store.save_photo, content)})
+        """A job whose request is a photo's bytes. They reach no disk as they are."""
+        name = request.query_params.get("name", "photo")
+        photo = Upload(name, await _body(request, limits.PHOTO_BYTES))
+        return self._start("photo.keep", msgspec.json.encode(photo))
 
     async def call(self, request: Request) -> Response:
         """Quick work of the referees, done in this process."""
@@ -92,14 +94,16 @@ class _Site:
         """Work for a worker process. Each line of the answer is a JSON object."""
         if (name := request.path_params["name"]) not in JOBS:
             raise HTTPException(404, "there is no such job")
-        body = await _json_body(request)
-        if self._pool.job_count >= (most := limits.RUNNING_JOBS + limits.WAITING_JOBS):
-            raise HTTPException(429, f"{most} jobs are running or waiting; stop one, or wait")
-        return StreamingResponse(self._pool.run(name, body), media_type="application/x-ndjson")
+        return self._start(name, await _json_body(request))
 
     async def stop(self, request: Request) -> Response:
         self._pool.stop(request.path_params["number"])
         return JSONResponse({"result": None})
+
+    def _start(self, name: str, body: bytes) -> Response:
+        if self._pool.job_count >= (most := limits.RUNNING_JOBS + limits.WAITING_JOBS):
+            raise HTTPException(429, f"{most} jobs are running or waiting; stop one, or wait")
+        return StreamingResponse(self._pool.run(name, body), media_type="application/x-ndjson")
 
 
 async def _body(request: Request, limit: int) -> bytes:

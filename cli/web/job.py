@@ -23,7 +23,9 @@ class Job:
     send: Callable[[bytes], None]
     _reported: float = 0.0
 
-    def settings(self, draw: Callable[[Any], str] | None = None) -> Settings:
+    def settings(
+        self, draw: Callable[[Any], str] | None = None, seconds: float = limits.SEARCH_SECONDS
+    ) -> Settings:
         """`draw` makes the picture of a best answer so far.
 
         One thread gives the same answer each time, so a reload shows the same tiles or route.
@@ -31,12 +33,10 @@ class Job:
 
         def on_progress(progress: Progress) -> None:
             if time.monotonic() - self._reported >= _SECONDS_BETWEEN_REPORTS:
-                has_picture = draw and progress.best is not None
-                self.report(progress.message, draw(progress.best) if draw and has_picture else None)
+                svg = draw(progress.best) if draw and progress.best is not None else None
+                self.report(progress.message, svg)
 
-        return Settings(
-            time_limit=limits.JOB_SECONDS, workers=1, stop=self.stop, on_progress=on_progress
-        )
+        return Settings(time_limit=seconds, workers=1, stop=self.stop, on_progress=on_progress)
 
     def report(self, message: str, svg: str | None = None) -> None:
         self._reported = time.monotonic()

@@ -31,6 +31,7 @@ JOBS: dict[str, Action] = {
     "dragon.solve": dragon.solve,
     "dragon.hint": dragon.hint,
     "dragon.causes": dragon.causes,
+    "photo.keep": photo.keep,
     "photo.read": photo.read,
     "trip.open": trips.open_file,
     "trip.solve": trips.solve,

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from tabletop.cli.web import limits
 from tabletop.cli.web.actions.tiles import Drafted
 from tabletop.cli.web.job import Job, verdict
 from tabletop.cli.web.messages import Fields, Message, Upload
@@ -137,7 +138,7 @@ def hint(request: Table, job: Job) -> Fields:
         return puzzle.to_svg(layout, marks=marks)
 
     pinned = {at.tile for at in request.reading().pinned}
-    result = dragon.hint(puzzle, job.settings(draw), pinned=pinned)
+    result = dragon.hint(puzzle, job.settings(draw, limits.HINT_SECONDS), pinned=pinned)
     if (found := result.answer) is None:
         return verdict(result)
     at = found.placement

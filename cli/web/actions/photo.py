@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from math import dist
 from typing import TYPE_CHECKING, Literal
 
+from tabletop.cli.web import limits
 from tabletop.cli.web.job import Job, verdict
-from tabletop.cli.web.messages import Fields, Message, in_field
+from tabletop.cli.web.messages import Fields, Message, Upload, in_field
 from tabletop.puzzles import InputError
 from tabletop.puzzles.snap import DraftSet, parse_size
 from tabletop.solver import Result
@@ -55,6 +56,14 @@ class _Seen:
 
 _recent: dict[Read, _Seen] = {}
 """A correction starts from the reading before it, which this worker has usually just made."""
+
+
+def keep(file: Upload, job: Job) -> Fields:
+    """Store a photo's pixels, upright and without the location or other data of the camera's."""
+    from tabletop.solver.dragon.photo import Photo
+
+    pixels = Photo(file.content, file.name).preview(limits.PHOTO_SIDE)
+    return {"digest": job.store.save_photo(pixels), "name": file.name}
 
 
 def read(request: Read, job: Job) -> Fields:

@@ -1,10 +1,12 @@
 """The page's actions, with no server."""
 
+import io
 import json
 import os
 from threading import Event
 
 import pytest
+from PIL import ExifTags, Image
 
 from tabletop.cli.web import limits
 from tabletop.cli.web.actions import CALLS, JOBS
@@ -159,6 +161,19 @@ def test_a_followed_hand_takes_clicks_on_every_space():
         51,
         0,
     )
+
+
+def test_a_stored_photo_is_upright_and_has_no_location(ask, tmp_path):
+    exif, taken = Image.Exif(), io.BytesIO()
+    exif[ExifTags.Base.Orientation] = 6
+    exif[ExifTags.IFD.GPSInfo] = {ExifTags.GPS.GPSMapDatum: "our kitchen"}
+    Image.new("RGB", (200, 100)).save(taken, "JPEG", exif=exif)
+    assert b"our kitchen" in taken.getvalue()
+    ask("photo.keep", upload(taken.getvalue()))
+    (stored,) = tmp_path.iterdir()
+    assert b"our kitchen" not in stored.read_bytes()
+    with Image.open(stored) as image:
+        assert (image.size, dict(image.getexif())) == ((100, 200), {})
 
 
 def test_photos_are_kept_while_the_work_mentions_them(tmp_path):

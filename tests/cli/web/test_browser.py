@@ -30,7 +30,7 @@ def user(browser, server, tmp_path):
     page = browser.new_page(viewport=DESKTOP, reduced_motion="reduce")
     for saved in server.folder.glob("*.json"):
         saved.unlink()
-    wait = 1000 * int(os.environ.get("W", PATIENCE))
+    wait = 1000 * PATIENCE
     page.set_default_timeout(wait)
     expect.set_options(timeout=wait)
     faults, addresses = [], []
@@ -154,7 +154,6 @@ def test_a_photo_is_read_and_corrected(user):
     user.click("Solve my tiles")
     user.field("Choose photos").set_input_files(EXAMPLES / "animals.tiles")
     user.sees("animals.tiles: ")
-    user.click("Start")
     user.field("Choose photos").set_input_files(EXAMPLES / "photo-squares.jpg")
     user.sees("Confident.")
     user.click("Tile 5")

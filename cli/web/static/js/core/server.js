@@ -53,6 +53,15 @@ export async function call(name, request, signal) {
 export async function job(name, request, { signal, onStart, onProgress } = {}) {
   const body = JSON.stringify(request);
   const response = await send(`jobs/${name}`, { method: "POST", body, signal });
+  return outcomeOf(response, onStart, onProgress);
+}
+
+/**
+ * @param {Response} response a job's stream of lines
+ * @param {(stop: () => void) => void} [onStart]
+ * @param {(progress: Progress) => void} [onProgress]
+ */
+async function outcomeOf(response, onStart, onProgress) {
   for await (const line of linesOf(response)) {
     const message = JSON.parse(line);
     if (message.job) onStart?.(() => send(`stop/${message.job}`, { method: "POST" }).catch(ignore));
@@ -62,10 +71,10 @@ export async function job(name, request, { signal, onStart, onProgress } = {}) {
   throw new Refusal({ message: "the server stopped before it had an answer" });
 }
 
-/** @param {Blob} photo @returns {Promise<string>} its digest */
+/** @param {File} photo @returns {Promise<{digest: string, name: string}>} */
 export async function uploadPhoto(photo) {
-  const response = await send("photos", { method: "POST", body: photo });
-  return resultOf(await response.json());
+  const path = `photos?${new URLSearchParams({ name: photo.name })}`;
+  return outcomeOf(await send(path, { method: "POST", body: photo }));
 }
 
 /** Keep `connection.warming` up to date until the solvers are ready. */

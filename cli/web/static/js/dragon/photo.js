@@ -30,7 +30,7 @@ const KINDS = [
 
 export function photoScreen() {
   const { photos, photoSize, photoKind, fixes } = work.state;
-  if (!photos.length) return photoPanel();
+  if (!photos.length) return [work.actionsWaiting > 0 && notice("info", "Opening…"), photoPanel()];
   const seen = reading.ask({ photos, size: photoSize, kind: photoKind || null, fixes }).value;
   const found = reading.current;
   if (reading.error && !seen && !reading.error.field) {

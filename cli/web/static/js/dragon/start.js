@@ -104,7 +104,7 @@ async function openPhotos(files) {
   const photos = [];
   for (const file of files) {
     checkSize(file, catalog.photoBytes);
-    photos.push({ digest: await uploadPhoto(file), name: file.name });
+    photos.push(await uploadPhoto(file));
   }
   reading.ask(null);
   work.edit({ photos, fixes: [], photoSize: "", photoKind: "" });

@@ -11,6 +11,9 @@ import { answers } from "./answers.js";
 
 /** @typedef {import("./table.js").Table} Table @typedef {import("./table.js").Question} Question */
 
+/** With a plane in hand every state is on offer, and marking them all would say nothing. */
+const MOST_STATES_MARKED = 30;
+
 /** @param {Table} table */
 export function playScreen(table) {
   const { work, noun } = table;
@@ -98,7 +101,7 @@ function spaces(table, question) {
       isOpen || ends.has(idOf(data)) ? (catalog.states[idOf(data)] ?? `Space ${idOf(data)}`) : null,
     mark: (data) => {
       if (idOf(data) === table.picks.space) return "chosen";
-      return ends.has(idOf(data)) && (data.space || question.kind === "move") ? "offered" : "";
+      return ends.has(idOf(data)) && (data.space || ends.size <= MOST_STATES_MARKED) ? "offered" : "";
     },
     pick: (data) => {
       const there = offered.filter((choice) => choice.ends === idOf(data));
