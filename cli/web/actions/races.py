@@ -2,13 +2,21 @@
 
 import json
 from dataclasses import replace
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from tabletop.cli.web.actions.files import record_in
 from tabletop.cli.web.job import Job, verdict
 from tabletop.cli.web.messages import Fields, Message, Upload, in_field
 from tabletop.puzzles import parse_record
-from tabletop.puzzles.snow_tails import Course, parse_course, parse_deck, shuffled_deck, time_trial
+from tabletop.puzzles.snow_tails import (
+    Course,
+    course_names,
+    parse_course,
+    parse_deck,
+    shuffled_deck,
+    time_trial,
+)
 
 if TYPE_CHECKING:
     from tabletop.solver.sled import RacePlan
@@ -18,8 +26,9 @@ class Track(Message, frozen=True):
     course: dict[str, Any]
 
     def built(self) -> Course:
+        names = [name for name, course in built_in_courses().items() if course == self.course]
         with in_field("course"):
-            return parse_course(json.dumps(self.course))
+            return parse_course(names[0] if names else json.dumps(self.course))
 
 
 class Trial(Track, frozen=True):
@@ -47,6 +56,11 @@ def course_json(course: Course) -> Fields:
         "course": list(course.lines),
         "flag": course.to_json()["flag"],
     }
+
+
+@cache
+def built_in_courses() -> dict[str, Fields]:
+    return {name: course_json(parse_course(name)) for name in course_names()}
 
 
 def course(request: Track) -> Fields:

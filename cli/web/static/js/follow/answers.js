@@ -46,7 +46,7 @@ function handButtons({ picks, game }, { hand }) {
     // The cards of one move in a race are all equal, so a value takes the place of another.
     const kept = picks.uses.filter((use) => !isRace || use === name || use in TARGETS);
     return button(
-      [name, text !== name && h("small", {}, text.replace("attraction ", ""))],
+      [name, text && text !== name && h("small", {}, text.replace("attraction ", ""))],
       () => toggle(name, kept),
       {
         class: isRace ? "card" : "card wide",

@@ -101,7 +101,9 @@ function spaces(table, question) {
       isOpen || ends.has(idOf(data)) ? (catalog.states[idOf(data)] ?? `Space ${idOf(data)}`) : null,
     mark: (data) => {
       if (idOf(data) === table.picks.space) return "chosen";
-      return ends.has(idOf(data)) && (data.space || ends.size <= MOST_STATES_MARKED) ? "offered" : "";
+      return ends.has(idOf(data)) && (data.space || ends.size <= MOST_STATES_MARKED)
+        ? "offered"
+        : "";
     },
     pick: (data) => {
       const there = offered.filter((choice) => choice.ends === idOf(data));

@@ -6,7 +6,7 @@ import { Work } from "../core/work.js";
 import { selectField } from "../parts/controls.js";
 
 export const work = new Work("course", {
-  course: Object.values(catalog.courses)[0],
+  course: catalog.courses.nutcracker,
   deck: "3 5 5 4 1 5 3 1 1 3 2 2 2 5 2 4 3 1 4 4",
   slot: /** @type {number | null} */ (null),
   place: 1,
