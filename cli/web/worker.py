@@ -1,5 +1,6 @@
 """A worker process. It reads `NAME JSON` or `stop` on each line, and writes lines of JSON."""
 
+import gc
 import os
 import signal
 import sys
@@ -15,10 +16,13 @@ from tabletop.cli.web.messages import perform
 from tabletop.cli.web.store import Store
 
 _Order = tuple[str, bytes, Event]
+# A picture makes many objects, and each full collection walks all that the solvers imported.
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 def main(folder: str) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     from_server, to_server = _private_pipes()
     orders: SimpleQueue[_Order] = SimpleQueue()
     Thread(target=_listen, args=(from_server, orders), daemon=True).start()

@@ -93,9 +93,8 @@ def solve(request: Table, job: Job) -> Fields:
     if layout := result.answer:
         in_order = tuple(sorted(layout.placements, key=lambda at: (at.y, at.x)))
         layout = replace(layout, placements=in_order)
-        fields |= {"layout": layout.to_json(), "picture": puzzle.to_svg(layout)}
-        fields |= {"svg": puzzle.to_svg(layout, annotated=True)}
-    return fields
+        fields |= {"layout": layout.to_json(), "svg": puzzle.to_svg(layout, annotated=True)}
+    return fields | {"text": request.draft.draft().to_text()}
 
 
 def step(request: Step) -> Fields:

@@ -183,14 +183,22 @@ def test_a_photo_is_read_and_corrected(user):
 
     groups = user.page.locator(".group")
     label = user.field("Edge 1").input_value()
+    same = groups.filter(has=user.page.locator(f"strong:text-is('{label}')")).locator("img")
+    pictures = {image.get_attribute("src") for image in same.all()}
     user.enter("Edge 1", "Z")
     expect(groups).to_have_count(9)
     user.waits()
-    user.field(f"{label} is the same as").select_option("Z")
+    # Each answer letters the groups afresh, so the two parts are known by their pictures.
+    one, other = (
+        group.locator("strong").inner_text()
+        for group in groups.all()
+        if group.locator("img").first.get_attribute("src") in pictures
+    )
+    user.field(f"{one} is the same as").select_option(other)
     expect(groups).to_have_count(8)
     user.waits()
     user.field("A pairs with").select_option("b")
-    user.sees("No picture yet.")
+    expect(user.page.locator(".notice.warn")).to_be_visible()
     user.click("Undo")
     user.page.reload()
     user.sees("Confident.")

@@ -42,7 +42,7 @@ export function photoScreen() {
   /** @param {import("../core/dom.js").Child} content */
   const whenCurrent = (content) =>
     h("div.stack", { inert: !found, class: seen && !found && "stale" }, content);
-  return workbench({
+  const bench = workbench({
     lead: panel(
       seen ? `${counted(seen.tiles.length, "tile")} found` : "Your photo",
       jobStatus(reading, "Reading the photo", found && verdict(found)),
@@ -59,7 +59,6 @@ export function photoScreen() {
             seen.photos.map((_, photo) => photoCanvas(seen, photo)),
           ),
       ),
-      seen?.groups.length ? groupsPanel(seen.groups) : null,
     ]),
     rest: [
       seen && whenCurrent([hand.isAdding ? addingPanel(seen) : tilePanel(seen), keepPanel(seen)]),
@@ -72,6 +71,7 @@ export function photoScreen() {
       ),
     ],
   });
+  return [bench, seen?.groups.length ? whenCurrent(groupsPanel(seen.groups)) : null];
 }
 
 /** @param {Reading} seen */

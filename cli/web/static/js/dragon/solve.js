@@ -11,12 +11,12 @@ import { errorNotice, jobStatus, notice } from "../parts/notices.js";
 import { board, picture } from "../parts/picture.js";
 import { causesOfNoLayout, doubtsAbout } from "./causes.js";
 import { factChips, rulesPanel } from "./rules.js";
-import { lackOfTiles, shown, work } from "./work.js";
+import { lackOfTiles, work } from "./work.js";
 
 /**
  * @typedef {{first: [string, number], second: [string, number]}} Join
  * @typedef {{status: string, reason: string, words: string, right: Join[], svg?: string,
- *   picture?: string, layout: import("./work.js").Layout | null}} Solution
+ *   text: string, layout: import("./work.js").Layout | null}} Solution
  */
 
 /** @type {Query<Solution>} */
@@ -67,9 +67,9 @@ export function solveScreen() {
       panel(
         "Keep it",
         downloads([
-          ["Tile set", "my.tiles", shown.ask(draft).current?.text],
+          ["Tile set", "my.tiles", found?.text],
           ["Layout", "layout.json", found?.layout],
-          ["Picture", "layout.svg", found?.picture],
+          ["Picture", "layout.svg", found?.svg],
         ]),
       ),
       rulesPanel(draft),
