@@ -24,10 +24,11 @@ from tests.cli.web.browsing import CHROMIUM, DESKTOP, OFFLINE, Visitor
 from tests.cli.web.serving import Server
 from tests.support import PROGRAM
 
+_MILLISECONDS_BETWEEN_CLICKS = 250
 _CLICKS_A_SET = 5
 _ATTRACTIONS = 8
 _TICKETS = ("plane", "train 3")
-_COMMANDS_TIMED = 5
+_COMMANDS_TIMED = 3
 
 # From the click until the verdict is back, and a frame with it has been painted.
 _TIME_A_CLICK = """target => new Promise(resolve => {
@@ -47,6 +48,7 @@ _TIME_A_CLICK = """target => new Promise(resolve => {
 
 
 def timed_click(page: Page, target: Locator) -> float:
+    page.wait_for_timeout(_MILLISECONDS_BETWEEN_CLICKS)
     seconds = target.evaluate(_TIME_A_CLICK)
     assert page.locator(".lead .notice.good").count() == 1, page.locator(".lead").inner_text()
     return seconds

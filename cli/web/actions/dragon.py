@@ -85,7 +85,7 @@ def _restated(request: Table, puzzle: Puzzle, *keys: str) -> Fields:
 
 
 def solve(request: Table, job: Job) -> Fields:
-    from tabletop.solver import dragon
+    import tabletop.solver.dragon as dragon
 
     puzzle = request.puzzle()
     result = dragon.solve(puzzle, job.settings(puzzle.to_svg))
@@ -128,7 +128,7 @@ def open_layout(request: Open, _job: Job) -> Fields:
 
 
 def hint(request: Table, job: Job) -> Fields:
-    from tabletop.solver import dragon
+    import tabletop.solver.dragon as dragon
 
     puzzle = request.puzzle()
 

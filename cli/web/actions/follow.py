@@ -2,13 +2,13 @@
 
 from typing import Any, Literal
 
+import tabletop.puzzles.snapshots as trip
+import tabletop.puzzles.snow_tails as sled
 from tabletop.cli.web.actions.files import check_game, format_of, record_in, text_of
 from tabletop.cli.web.actions.races import Track
 from tabletop.cli.web.job import Job
 from tabletop.cli.web.messages import Fields, Message, Upload
 from tabletop.puzzles import Choice, FollowedGame, InputError, View, parse_options, parse_position
-from tabletop.puzzles import snapshots as trip
-from tabletop.puzzles import snow_tails as sled
 
 _Game = Literal["snapshots", "snow-tails"]
 _SUGGESTIONS = 3

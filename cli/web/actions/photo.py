@@ -134,7 +134,7 @@ def _first_look(request: Read, job: Job) -> _Seen:
 
 
 def _correction(fix: Fix, assembly: "Assembly") -> "Correction":
-    from tabletop.solver.dragon import photo
+    import tabletop.solver.dragon.photo as photo
 
     match fix.kind:
         case "add":

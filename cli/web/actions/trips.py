@@ -85,7 +85,7 @@ def show(request: Route) -> Fields:
 
 
 def solve(request: Route, job: Job) -> Fields:
-    from tabletop.solver import trip as solver
+    import tabletop.solver.trip as solver
 
     trip = request.trip()
     settings = job.settings(lambda best: best.to_svg(tagged=True))

@@ -5,7 +5,8 @@ Points are complex numbers on the unturned tile, whose cells are `CELL` wide.
 
 import cmath
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from itertools import combinations, product
 
 from tabletop.puzzles.snap.components.tiles import Segment, Tile, is_signed
@@ -18,6 +19,8 @@ Curve = tuple[complex, complex, complex, complex]
 """A cubic Bézier curve."""
 Disc = tuple[complex, float]
 
+# The page draws the same tiles after each click.
+_TILES_REMEMBERED = 512
 _HEAD_LENGTH = 33
 _ROOM = 2
 _SMALLEST = (7, 0.0, 0.85)
@@ -105,6 +108,13 @@ def ports_of(tile: Tile) -> list[Port]:
     return ports
 
 
+def hashable(tile: Tile) -> Tile:
+    """The tile as the caches below need it, though a caller may have built it from lists."""
+    segments = tuple(replace(each, connections=tuple(each.connections)) for each in tile.segments)
+    return replace(tile, edges=tuple(tile.edges), segments=segments)
+
+
+@lru_cache(_TILES_REMEMBERED)
 def limbs_of(tile: Tile) -> list[Limb]:
     """Bodies first; then each head and tail, as large as the others leave room for."""
     ports, size = ports_of(tile), tile_size(tile)
@@ -128,10 +138,11 @@ def limbs_of(tile: Tile) -> list[Limb]:
     return limbs
 
 
-def roomiest_point(tile: Tile, limbs: Sequence[Limb], reach: complex) -> complex:
+@lru_cache(2 * _TILES_REMEMBERED)
+def roomiest_point(tile: Tile, reach: complex) -> complex:
     """The best middle for a badge that extends `reach` to either side."""
     size = tile_size(tile)
-    taken = [disc for limb in limbs for disc in limb.discs()]
+    taken = [disc for limb in limbs_of(tile) for disc in limb.discs()]
     taken += [(port.middle, 16) for port in ports_of(tile) if port.bulge]
     margin = complex(abs(reach.real) + 14, abs(reach.imag) + 14)
 

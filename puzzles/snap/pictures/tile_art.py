@@ -80,10 +80,11 @@ def draw_tile(
     if tile.tiger:
         spot = _draw_tiger(group, size, turn)
     elif tile.segments and not segment_fault(tile):
+        tile = dragon_shapes.hashable(tile)
         limbs = dragon_shapes.limbs_of(tile)
         for limb in limbs:
             _draw_limb(group, limb, palette[limb.label] or Paint(_CARD, 0))
-        spot = dragon_shapes.roomiest_point(tile, limbs, (width / 2 - 9) / turn)
+        spot = dragon_shapes.roomiest_point(tile, (width / 2 - 9) / turn)
     else:
         _draw_wedges(group, tile, ports, palette, turn)
     group.add("path", d=outline, fill="none", stroke=_CUT, stroke_width=2.4)

@@ -280,7 +280,7 @@ def test_a_course_is_built_and_its_plan_is_stepped_through(user):
     assert run("game", "check", user.download("record")).exit_code == 0
     assert "3 turns from slot 2, 7 past" in run("sled", "plan", course, "--slot", "2").output
     user.enter("The 20 cards, top first", "1 2 3")
-    expect(user.page.locator(".rest [role=alert]")).to_contain_text("20")
+    expect(user.page.locator(".rest [role=alert]")).to_contain_text("four each of 1 to 5")
     user.click("Shuffle")
     user.sees("Proved best.")
     user.click("Course")

@@ -11,7 +11,9 @@ import { chooseNamed, correct } from "./photo-reading.js";
 export function groupsPanel(groups) {
   return panel(
     "Half-pictures",
-    help("Each row should show one half. Click a stray one to give its edge another label. The letters may change with each correction."),
+    help(
+      "Each row should show one half. Click a stray one to give its edge another label. The letters may change with each correction.",
+    ),
     groups.map((group) => groupRow(group, groups)),
   );
 }

@@ -58,22 +58,30 @@ function fill(frame, markup, targets) {
   const stop = shown.get(frame)?.stop ?? "";
   if (shown.get(frame)?.markup !== markup) frame.replaceChildren(parsed(markup));
   shown.set(frame, { markup, stop });
-  frame.firstElementChild?.setAttribute("role", targets ? "group" : "img");
+  set(frame.children[0], "role", targets ? "group" : "img");
   const offered = [];
   for (const shape of shapesIn(frame, targets?.selector ?? ".target")) {
     const name = targets?.name(shape.dataset);
     const mark = targets?.mark?.(shape.dataset) ?? "";
-    shape.setAttribute("class", name ? `target ${mark}` : mark);
-    shape.setAttribute("role", name ? "button" : "none");
-    shape.setAttribute("aria-label", name ?? "");
+    set(shape, "class", name ? `target ${mark}` : mark);
+    set(shape, "role", name ? "button" : "none");
+    set(shape, "aria-label", name ?? "");
     if (name && !targets?.isMouseOnly) offered.push(shape);
     else shape.removeAttribute("tabindex");
   }
   // The whole picture is one stop for Tab; the arrow keys move within it.
   const tabStop = offered.find((shape) => identity(shape) === stop) ?? offered[0];
-  for (const shape of offered) shape.tabIndex = shape === tabStop ? 0 : -1;
+  for (const shape of offered) set(shape, "tabindex", shape === tabStop ? "0" : "-1");
   if (hadFocus && !frame.contains(document.activeElement)) tabStop?.focus({ preventScroll: true });
   frame.onpointerdown = (event) => remember(frame, /** @type {SVGElement} */ (event.target));
+}
+
+/**
+ * Setting an attribute to the value that it has would still have the picture painted again.
+ * @param {Element} element @param {string} name @param {string} value
+ */
+function set(element, name, value) {
+  if (element.getAttribute(name) !== value) element.setAttribute(name, value);
 }
 
 /** @param {string} markup */

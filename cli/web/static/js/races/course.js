@@ -28,6 +28,7 @@ export function courseScreen() {
     lead: panel(
       "Pick a course",
       coursePicker(),
+      help(catalog.trackNote),
       errorNotice(drawn.error),
       noteList(drawn.current?.warnings ?? [], "warn"),
       row(
