@@ -83,7 +83,7 @@ def _ranked(
     place, felled = (1, frozenset[int]()) if for_bot else (view.place, view.felled)
     if view.others:
         # Places change from round to round, so the table is for one in the middle of the field.
-        place = view.lead_place + (len(view.others) + 1) // 2
+        place = max(1, view.lead_place) + (len(view.others) + 1) // 2
     with _outlooks_in_use:
         outlook = outlook_for(view.course, view.space, place, felled, racing=bool(view.others))
         if not outlook.cover(view.space, budget):

@@ -43,7 +43,7 @@ class Rollouts:
         self._view, self._outlook = view, outlook
         self._rivals = [self._rival(rival) for rival in rivals]
         # Sleds that have finished, or are too far back for the table, take no part.
-        lead_place = view.lead_place + len(view.round.finishers)
+        lead_place = max(1, view.lead_place) + len(view.round.finishers)
         order = [
             seat for seat in view.round.order if seat in {view.seat, *(r.seat for r in rivals)}
         ]
