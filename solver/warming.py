@@ -80,4 +80,4 @@ def _races() -> None:
 
     course = load_course("start,straight,finish")
     plan_race(course, shuffled_deck(0), _WHOLE)
-    advise(deal("snow-tails", ["Solo"], Random(0), material=course).start().view(0), _WHOLE)
+    advise(deal("snow-tails", ["One", "Two"], Random(0), material=course).start().view(0), _WHOLE)

@@ -125,7 +125,7 @@ def _with_plainer_pieces(record: Record) -> Iterator[Record]:
     for index, line in enumerate(lines if isinstance(lines, tuple) else ()):
         name, *obstacles = line.split()
         is_end = index in (0, len(lines) - 1)
-        plainer = ["straight"] * (not is_end and line != "straight")
+        plainer = ["straight"] * (not is_end and len(line) > len("straight"))
         plainer += [" ".join([name, *kept]) for _, kept in _cuts(tuple(obstacles), longest=1)]
         for other in plainer:
             changed: Any = (*lines[:index], other, *lines[index + 1 :])

@@ -6,6 +6,7 @@ import runpy
 import sys
 import traceback
 from collections.abc import Callable
+from importlib.machinery import PathFinder
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -52,10 +53,13 @@ class BotError(InputError):
 def is_bot_path(name: str) -> bool:
     """Whether a name has the form `module:function` or `file.py:function`.
 
-    A module begins with a small letter, so that "Team:Red" is still a person's name.
+    One that begins with a capital, as "Team:Red" does, is a person's unless its module is there.
     """
     found = _PATH.fullmatch(name)
-    return found is not None and (found["module"].endswith(".py") or not name[0].isupper())
+    if found is None or found["module"].endswith(".py") or not name[0].isupper():
+        return found is not None
+    top = found["module"].partition(".")[0]
+    return PathFinder.find_spec(top, [str(Path.cwd()), *sys.path]) is not None
 
 
 def load_bot(name: str) -> Bot:
