@@ -74,9 +74,9 @@ def test_the_page_has_no_inline_script_and_its_policy_allows_none(server):
 
 def test_no_address_reaches_a_file_of_the_callers_choosing(server):
     assert server.client.get("static/%2e%2e/app.py").status_code == 404
-    assert server.client.put("work/mine", json={}).status_code == 400
-    assert server.client.put("work/%2e%2e%2fmine", json={}).status_code == 404
-    assert not list(server.folder.parent.rglob("mine*"))
+    assert server.client.put("work/unasked", json={}).status_code == 400
+    assert server.client.put("work/%2e%2e%2funasked", json={}).status_code == 404
+    assert not list(server.folder.parent.rglob("unasked*"))
 
 
 def test_a_request_past_the_limit_or_not_json_is_refused(server):
