@@ -162,16 +162,19 @@ def read_document(path: FilePath) -> Document:
     if (found := _SHEET_IN_PATH.fullmatch(name)) and not os.path.exists(name):  # noqa: PTH110
         return _sheet_named(read_document(found[1]), found[2])
     source = "standard input" if name == "-" else name
+    return decode_document(read_bytes(path, MAX_FILE_BYTES, source), source)
+
+
+def read_bytes(path: FilePath, limit: int, source: str) -> bytes:
+    """A file, or standard input for `-`, up to one byte past the limit so that excess shows."""
     try:
-        if name == "-":
-            data = sys.stdin.buffer.read(MAX_FILE_BYTES + 1) if sys.stdin else b""
-        else:
-            with Path(path).open("rb") as file:
-                data = file.read(MAX_FILE_BYTES + 1)
+        if os.fspath(path) == "-":
+            return sys.stdin.buffer.read(limit + 1) if sys.stdin else b""
+        with Path(path).open("rb") as file:
+            return file.read(limit + 1)
     except (OSError, ValueError) as error:
         cause = getattr(error, "strerror", None) or str(error)
         raise InputError(f"cannot be read: {cause.lower()}", source) from None
-    return decode_document(data, source)
 
 
 def as_document(content: "str | bytes | Document", source: str = "") -> Document:

@@ -2,10 +2,8 @@
 
 import json
 import os
-import sys
 from collections.abc import Iterator
 from dataclasses import replace
-from pathlib import Path
 from random import Random
 from typing import Any
 
@@ -14,7 +12,7 @@ from tabletop.puzzles.errors import InputError
 from tabletop.puzzles.limits import MAX_FILE_BYTES, check_limit
 from tabletop.puzzles.records import Record, check_record, parse_record
 from tabletop.puzzles.testing.cases import CASE_FORMAT, Case, attempt, cases_ending
-from tabletop.puzzles.text import FilePath, decode_document
+from tabletop.puzzles.text import FilePath, decode_document, read_bytes
 from tabletop.puzzles.typed_json import check_format, convert
 
 MAX_CASE_FILE_BYTES = 200_000_000
@@ -26,20 +24,14 @@ def read_cases(path: FilePath) -> list[Case]:
     The referee judges each anew, so a file's own verdicts are not trusted.
     """
     source = "standard input" if os.fspath(path) == "-" else os.fspath(path)
+    content = read_bytes(path, MAX_CASE_FILE_BYTES, source)
     try:
-        if os.fspath(path) == "-":
-            content = sys.stdin.buffer.read(MAX_CASE_FILE_BYTES + 1)
-        else:
-            with Path(path).open("rb") as file:
-                content = file.read(MAX_CASE_FILE_BYTES + 1)
         check_limit(len(content), MAX_CASE_FILE_BYTES, "bytes")
         text = content.decode(json.detect_encoding(content), errors="replace")
         if CASE_FORMAT not in text:
             check_limit(len(content), MAX_FILE_BYTES, "bytes")
             return cases_of_record(parse_record(decode_document(content, source).text, source))
         return [_case_of(value, place) for place, value in _values(text)]
-    except OSError as error:
-        raise InputError(f"cannot be read: {(error.strerror or '').lower()}", source) from None
     except InputError as error:
         raise error.within(source) from None
 

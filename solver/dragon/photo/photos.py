@@ -1,13 +1,11 @@
 """A photo as a value: the bytes of its file, checked before anything is decoded."""
 
 import os
-import sys
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tabletop.puzzles.errors import InputError
-from tabletop.puzzles.text import FilePath
+from tabletop.puzzles.text import FilePath, read_bytes
 from tabletop.solver.dragon.photo.opening import MAX_PIXELS, opened, too_many_pixels
 
 if TYPE_CHECKING:
@@ -56,16 +54,7 @@ class Photo:
 def load_photo(path: FilePath) -> Photo:
     """Read a photo's file. The path `-` is standard input."""
     name = os.fspath(path)
-    try:
-        if name == "-":
-            data = sys.stdin.buffer.read(MAX_BYTES + 1) if sys.stdin else b""
-        else:
-            with Path(path).open("rb") as file:
-                data = file.read(MAX_BYTES + 1)
-    except (OSError, ValueError) as error:
-        cause = getattr(error, "strerror", None) or str(error)
-        raise InputError(f"cannot be read: {cause.lower()}", name) from None
-    return Photo(data, name)
+    return Photo(read_bytes(path, MAX_BYTES, name), name)
 
 
 def _is_on_its_side(image: "Image") -> bool:
