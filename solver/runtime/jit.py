@@ -77,3 +77,14 @@ def popcount(word: Any) -> int:
 def lowest_bit(word: Any) -> int:
     """The index of the lowest set bit of a word; 64 for zero."""
     return (int(word) & -int(word)).bit_length() - 1 if word else 64
+
+
+@_instruction
+def disjoint_from(words: Any, first: Any, bits: Any) -> Any:
+    """A mask of those of the eight words from `first` on that have none of the bits."""
+    return sum(1 << at for at in range(8) if not words[int(first) + at] & bits)
+
+
+@_instruction
+def prefetch(words: Any, index: Any) -> None:
+    """Start to bring that word into the cache."""

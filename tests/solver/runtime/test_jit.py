@@ -31,7 +31,7 @@ def shifted(number):
 KERNELS = """
 import numpy as np
 from parts import FACTOR, shifted
-from tabletop.solver.runtime.jit import lean_kernel, lowest_bit, popcount
+from tabletop.solver.runtime.jit import disjoint_from, lean_kernel, lowest_bit, popcount, prefetch
 
 @lean_kernel
 def scaled(pair):
@@ -45,6 +45,11 @@ def every_kind(table, column, nested, word, step):
         total += table[row, 1] * column[row] + nested[0]
         table[row, 0] = -1
     return total, nested[1], word, popcount(word), lowest_bit(word)
+
+@lean_kernel
+def apart(words, first, bits):
+    prefetch(words, first)
+    return disjoint_from(words, first, bits)
 """
 PROGRAM = """
 import sys, kernels, parts
@@ -233,3 +238,12 @@ except Exception:
 def test_the_bit_instructions_also_run_as_python():
     words = [0, 12, -1, np.uint64(2**63)]
     assert [(popcount(w), lowest_bit(w)) for w in words] == [(0, 64), (2, 2), (64, 0), (1, 63)]
+
+
+def test_a_vector_instruction_gives_what_its_python_gives(folder):
+    program = """
+import numpy as np, kernels
+arguments = np.arange(12, dtype=np.uint64) << np.uint64(60), 3, np.uint64(5 << 60)
+print(kernels.apart(*arguments), kernels.apart.function(*arguments))
+"""
+    assert python(folder, program) == f"{0b10100000} {0b10100000}"

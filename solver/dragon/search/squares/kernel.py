@@ -10,7 +10,14 @@ from typing import NamedTuple
 import numpy as np
 
 from tabletop.solver.runtime.arrays import Ints, Words
-from tabletop.solver.runtime.jit import lean_helper, lean_kernel, lowest_bit, popcount
+from tabletop.solver.runtime.jit import (
+    disjoint_from,
+    lean_helper,
+    lean_kernel,
+    lowest_bit,
+    popcount,
+    prefetch,
+)
 
 # The words of a row of `Batches.layouts`. Choices are 2**32 * the first entry + one past the last.
 STOCK, FRONT, SLACK, CHOICES, ROW_WORDS = range(5)
@@ -22,8 +29,8 @@ STEP, WORK, FOUND, STORED = range(4)
 
 FINISHED = -1
 SMALL_GROUP = 4
-OVERSHOOT = 8
-"""How many origins may be written past the last that counts."""
+OVERSHOOT = 16
+"""How many origins may be written or read past the last that counts."""
 
 _U = np.uint64
 _HALF, _LOW = _U(32), _U(2**32 - 1)
@@ -81,7 +88,7 @@ def search_squares(
         if done[step] == size[step]:
             step = FINISHED if sample else step - 1
         elif step < goal:
-            # A constant size of group lets the compiler make straight vector code of its test.
+            # A constant size of group lets the compiler unroll its test.
             group = tables.steps[step, GROUP]
             if group == SMALL_GROUP:
                 _list_few(tables, state, step, batch)
@@ -147,22 +154,19 @@ def _list_few(tables: Tables, state: Batches, step: int, batch: int) -> None:
 def _test_groups(
     tables: Tables, state: Batches, step: int, batch: int, group: np.uint64
 ) -> np.uint64:
-    """Test long lists in vector code until a batch has passed. Gives the end of `hits`.
-
-    Empty masks are kept too, so that no store's address waits for a load from a large table.
-    """
+    """Test long lists in vector code until a batch has passed. Gives the end of `hits`."""
     rows, needs, hits = state.layouts[step], tables.needs, state.hits
     row, size = _U(state.done[step]), _U(state.size[step])
     passed, top = 0, _U(0)
-    while row < size and passed < batch and top < _U(4 * batch):
+    while row < size and passed < batch:
         gone, choices = ~rows[_at(row, STOCK)], rows[_at(row, CHOICES)]
         entry, past = choices >> _HALF, choices & _LOW
         while True:
             mask = _U(0)
-            for index in range(group):
-                mask |= _U(gone & needs[entry + index] == 0) << index
+            for index in range(_U(0), group, _U(8)):
+                mask |= disjoint_from(needs, entry + index, gone) << index
             hits[top], hits[top + _U(1)] = mask, (row << _HALF) + entry
-            top += _U(2)
+            top += _U(2) * _U(mask != 0)
             passed += popcount(mask)
             entry += group
             if entry >= past:
@@ -174,20 +178,18 @@ def _test_groups(
 
 @lean_helper
 def _list_hits(state: Batches, step: int, top: np.uint64) -> None:
-    """Write an origin for each bit of each mask. Writing a few too many saves most branches."""
+    """Write an origin for each bit of each mask, in rounds that take one bit from each."""
     hits, origins, listed = state.hits, state.origins[step], _U(0)
-    for index in range(_U(0), top, _U(2)):
-        mask, first, row = hits[index], hits[index + _U(1)], listed
-        listed += _U(popcount(mask))
-        origins[row] = first + _U(lowest_bit(mask))
-        mask &= mask - _U(1)
-        origins[row + _U(1)] = first + _U(lowest_bit(mask))
-        mask &= mask - _U(1)
-        while mask:
-            for ahead in range(_U(2), _U(8)):
-                origins[row + ahead] = first + _U(lowest_bit(mask))
-                mask &= mask - _U(1)
-            row += _U(6)
+    while top:
+        kept = _U(0)
+        for index in range(_U(0), top, _U(2)):
+            mask, first = hits[index], hits[index + _U(1)]
+            origins[listed] = first + _U(lowest_bit(mask))
+            listed += _U(1)
+            mask &= mask - _U(1)
+            hits[kept], hits[kept + _U(1)] = mask, first
+            kept += _U(2) * _U(mask != 0)
+        top = kept
 
 
 @lean_helper
@@ -197,7 +199,9 @@ def _make_moves(tables: Tables, state: Batches, step: int) -> None:
     effects, guards, all_differ = tables.effects, tables.guards, tables.all_differ
     shift, mask = tables.steps[step, SHIFT], tables.steps[step, MASK]
     first, weight = tables.steps[step, FIRST], tables.steps[step, WEIGHT]
-    for row in range(_U(state.size[step])):
+    size = _U(state.size[step])
+    for row in range(size):
+        prefetch(effects, _U(2) * (origins[row + _U(OVERSHOOT)] & _LOW))
         parent, entry = origins[row] >> _HALF, origins[row] & _LOW
         stock, front = old[_at(parent, STOCK)], old[_at(parent, FRONT)]
         put, slack = (
@@ -209,7 +213,10 @@ def _make_moves(tables: Tables, state: Batches, step: int) -> None:
         key *= _U(slack & guards == guards)
         new[_at(row, STOCK)] = stock ^ copies & (~copies + _U(1) | all_differ)
         new[_at(row, FRONT)] = (front ^ field) + put
-        new[_at(row, SLACK)], new[_at(row, CHOICES)] = slack, tables.choices[key]
+        new[_at(row, SLACK)], new[_at(row, CHOICES)] = slack, key
+    # In a loop of their own, many of these misses of the cache overlap.
+    for row in range(size):
+        new[_at(row, CHOICES)] = tables.choices[new[_at(row, CHOICES)]]
 
 
 @lean_helper

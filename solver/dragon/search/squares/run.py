@@ -66,7 +66,7 @@ class SquareSearch:
             origins=np.empty((self._goal + 1, rows), np.uint64),
             size=np.zeros(self._goal + 1, np.int64),
             done=np.zeros(self._goal + 1, np.int64),
-            hits=np.empty(4 * rows, np.uint64),
+            hits=np.empty(2 * rows, np.uint64),
             stored=np.empty((room, self._goal), np.int32),
         )
         root = [plan.stock, 0, plan.slack, int(packed.tables.choices[FIRST_KEY])]
