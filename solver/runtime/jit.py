@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from tabletop.solver.runtime.machine_code.loader import Routine
 
 F = TypeVar("F", bound=Callable[..., Any])
+R = TypeVar("R")
 
 _ALL_BITS = 2**64 - 1
 
@@ -44,6 +45,20 @@ class Kernel(Source):
         signature = flatten(arguments, words)
         return (self.routines.get(signature) or self._load(signature))(words, arguments)
 
+    def after(self, leading: tuple[Any, ...]) -> Callable[..., Any]:
+        known: list[int] = []
+        start = flatten(leading, known)
+        routines: dict[Signature, Routine] = {}
+
+        def call(*arguments: Any) -> Any:
+            words = known.copy()
+            rest = flatten(arguments, words)
+            if rest not in routines:
+                routines[rest] = self.routines.get(start + rest) or self._load(start + rest)
+            return routines[rest](words, leading + arguments)
+
+        return call
+
     def _load(self, signature: Signature) -> "Routine":
         with start_up, self._loading:
             from tabletop.solver.runtime.machine_code.loader import routine_for
@@ -56,6 +71,11 @@ class Kernel(Source):
 def lean_kernel(function: F) -> F:
     """Compile on first use, and cache the machine code. Pass its arguments by position."""
     return cast(F, Kernel(function))
+
+
+def prepared(kernel: Callable[..., R], *leading: Any) -> Callable[..., R]:
+    """Like `functools.partial`. Passing an array costs microseconds, and these are passed once."""
+    return cast(Kernel, kernel).after(leading)
 
 
 def lean_helper(function: F) -> F:

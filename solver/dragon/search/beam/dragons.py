@@ -26,12 +26,12 @@ def follow_dragons(
     carries: Ints,
     open_edges: Ints,
     segments: Ints,
-    level: int,
-    children: Children,
-    count: int,
     states: States,
     new: States,
+    children: Children,
     block: Ints,
+    level: int,
+    count: int,
 ) -> None:
     """Mark the children's open edges, and give up those that closed a dragon too soon."""
     _, child_moves, parents, pieces = children

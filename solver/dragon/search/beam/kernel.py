@@ -72,6 +72,7 @@ class Graph(NamedTuple):
     """What the passes over one graph of shapes have in common."""
 
     moves: Ints
+    first_move: Ints
     carries: Ints
     open_edges: Ints
     shape_scores: Floats
@@ -83,33 +84,42 @@ class Graph(NamedTuple):
     cost_of: Ints
     """Each move's pattern of roles."""
     table: Floats
+    allowed: Ints
+
+
+class Plan(NamedTuple):
+    """What makes one pass differ from another."""
+
+    widths: Ints
+    gains: Floats
+    """By level, what each piece adds to the two sums. The last holds for all later levels."""
+    fades: Floats
 
 
 @lean_kernel
 def advance(
     graph: Graph,
-    shapes: tuple[int, int],
-    first: int,
-    last: int,
+    plan: Plan,
     spans: Ints,
     states: States,
     new: States,
-    allowed: Ints,
-    gains: Floats,
-    fade: float,
-    width: int,
     children: Children,
     scratch: Scratch,
+    level: int,
 ) -> int:
-    """Make `new` the best `width` children by the moves `first` to `last`. Gives how many.
+    """Make `new` the best children of that level's states. Gives how many.
 
-    `shapes` is the range of the old level's shapes, and `spans` has each shape's columns.
+    `spans` has each shape's columns.
     """
-    moves, _, _, shape_scores, fits, _, _, costs, cost_of, table = graph
-    _drop_repeats(graph, shapes, spans, states, scratch)
+    moves, first_move, _, _, shape_scores, fits, _, _, costs, cost_of, table, allowed = graph
+    first, last = first_move[level], first_move[level + 1]
+    gains, width = plan.gains[min(level, len(plan.gains) - 1)], plan.widths[level]
+    if level:
+        shapes = moves[first_move[level - 1], TARGET], moves[first - 1, TARGET] + 1
+        _drop_repeats(graph, shapes, spans, states, scratch)
     offers, frontier, _, counters, sums = states
     scores, child_moves, parents, pieces = children
-    weight, rim = np.float32(fade), fits.shape[2] - 1
+    weight, rim = plan.fades[level], fits.shape[2] - 1
     work, touching, heights, _, _ = scratch
     count, room = U(0), U(len(scores) - 64)
     for move in range(first, last):
@@ -125,7 +135,7 @@ def advance(
                 touched += 1
         shape_score, cost = shape_scores[moves[move, TARGET]], U(cost_of[move])
         for word in range(U(len(offers))):
-            mask = allowed[word]
+            mask = allowed[min(level, len(allowed) - 1), word]
             for side in range(6):
                 if moves[move, ROLES + side] == RIM:
                     mask &= fits[word, side, rim]
@@ -213,7 +223,7 @@ def _build(
     gains: Floats,
 ) -> None:
     """Make the states of the first `count` children, and note where each shape's lie."""
-    moves, carries, _, _, _, toggles, codes, costs, cost_of, _ = graph
+    moves, _, carries, _, _, _, toggles, codes, costs, cost_of, _, _ = graph
     offers, frontier, _, counters, sums = states
     new_offers, new_frontier, _, new_counters, new_sums = new
     _, child_moves, parents, pieces = children

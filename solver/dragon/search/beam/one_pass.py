@@ -10,6 +10,7 @@ from tabletop.solver.dragon.search.beam.kernel import (
     VIABLE,
     Children,
     Graph,
+    Plan,
     Scratch,
     States,
     advance,
@@ -19,7 +20,6 @@ from tabletop.solver.dragon.search.beam.shapes import (
     CELL,
     RIM,
     ROLES,
-    TARGET,
     UPRIGHT,
     Shapes,
     cell_position,
@@ -27,6 +27,7 @@ from tabletop.solver.dragon.search.beam.shapes import (
 from tabletop.solver.dragon.search.beam.steering import Steering
 from tabletop.solver.dragon.search.beam.tables import BeamTables
 from tabletop.solver.runtime.arrays import Floats, Ints
+from tabletop.solver.runtime.jit import prepared
 
 _CHILDREN_PER_STATE = 6
 _SAMPLE = 1000
@@ -54,6 +55,7 @@ class Terrain:
         costs = sum(odds.costs[roles[firsts, side]][:, tables.labels[:, side]] for side in range(6))
         graph = Graph(
             shapes.moves,
+            shapes.first_move,
             shapes.carries,
             shapes.open_edges,
             shape_odds(shapes.tilings, shapes.ahead, bordered=tables.border is not None),
@@ -63,6 +65,7 @@ class Terrain:
             np.ascontiguousarray(np.swapaxes(costs, 1, 2) + odds.piece_costs, np.int32),
             cost_of,
             odds.table,
+            tables.allowed,
         )
         return cls(tables, shapes, odds.counters, graph)
 
@@ -80,20 +83,23 @@ class BeamPass:
     """Lays one more tile with each `step`, in as many ways as that level's width allows."""
 
     def __init__(self, terrain: Terrain, widths: list[int], steering: Steering) -> None:
-        self._terrain, self._widths, self._steering = terrain, widths, steering
-        tables, width = terrain.tables, max(widths)
-        self._gains = np.repeat([steering.lasting, steering.fading], 2, axis=1).astype(np.float32)
-        self._gains[0] += tables.choices
-        self._states, self._spare = _states(terrain, width), _states(terrain, width)
-        self._states.offers[:, 0] = tables.on_offer
-        self._states.counters[:, 0] = terrain.counters
-        self._spans = np.zeros((len(terrain.shapes.tilings), 2), np.int64)
-        self._spans[0, 1] = 1
+        self._terrain = terrain
+        tables, shapes, width = terrain.tables, terrain.shapes, max(widths)
+        self._states = even, odd = _states(terrain, width), _states(terrain, width)
+        even.offers[:, 0], even.counters[:, 0], even.sums[:, 0] = tables.on_offer, terrain.counters, 0
+        spans = np.zeros((len(shapes.tilings), 2), np.int64)
+        spans[0, 1] = 1
         room = _CHILDREN_PER_STATE * width + 1024
-        self._children = Children(*(np.empty(room, kind) for kind in ("f4", "u4", "u4", "u2")))
-        self._scratch = Scratch.for_width(width)
-        self._shapes = 0, 0
-        self._block = np.zeros((PAIRED_ROWS + terrain.slots, BLOCK), np.uint16)
+        children = Children(*(np.empty(room, kind) for kind in ("f4", "u4", "u4", "u2")))
+        plan, scratch = _plan(tables, widths, steering), Scratch.for_width(width)
+        block = np.empty((PAIRED_ROWS + terrain.slots, BLOCK), np.uint16)
+        dragons = shapes.moves, shapes.carries, shapes.open_edges, tables.segments
+        turns = (even, odd, children), (odd, even, children)
+        self._advance = [prepared(advance, terrain.graph, plan, spans, *t, scratch) for t in turns]
+        self._follow = [
+            prepared(follow_dragons, *dragons, *t, block) for t in turns if tables.segments.size
+        ]
+        self._children = children
         self._history: list[tuple[Ints, Ints, Ints]] = []
         self._survivor = 0
         self.sizes: list[int] = []
@@ -101,35 +107,18 @@ class BeamPass:
 
     def step(self) -> int:
         """Go one level deeper. Gives the number of states there; with none, the pass is over."""
-        terrain, level = self._terrain, len(self.sizes)
-        tables, shapes = terrain.tables, terrain.shapes
-        first, last = shapes.first_move[level : level + 2].tolist()
-        old, new, children = self._states, self._spare, self._children
-        _, _, fades, jitter = self._steering
-        gains = self._gains
-        if level < len(jitter):
-            gains = gains.copy()
-            gains[1] += jitter[level]
-        count = advance(
-            terrain.graph, self._shapes, first, last, self._spans, old, new,
-            tables.allowed_at(level), gains, fades[level], self._widths[level],
-            children, self._scratch,
-        )  # fmt: skip
+        level = len(self.sizes)
+        count = self._advance[level % 2](level)
         if not count:
             return 0
-        survivor = 0
-        if tables.segments.size:
-            follow_dragons(
-                shapes.moves, shapes.carries, shapes.open_edges, tables.segments,
-                level, children, count, old, new, self._block,
-            )  # fmt: skip
-            survivor = int(new.sums[0, :count].argmax())
-            if new.sums[0, survivor] < VIABLE:
+        if self._follow:
+            self._follow[level % 2](level, count)
+            sums = self._states[(level + 1) % 2].sums[0, :count]
+            if sums.max() < VIABLE:
                 return 0
-        self._shapes = int(shapes.moves[first, TARGET]), int(shapes.moves[last - 1, TARGET]) + 1
-        _, moves, parents, laid = children
+            self._survivor = int(sums.argmax())
+        _, moves, parents, laid = self._children
         self._history.append((moves[:count].copy(), parents[:count].copy(), laid[:count].copy()))
-        self._states, self._spare, self._survivor = new, old, survivor
         self.sizes.append(count)
         return count
 
@@ -154,6 +143,14 @@ class BeamPass:
             )
             state = parents[state]
         return tuple(reversed(placements))
+
+
+def _plan(tables: BeamTables, widths: list[int], steering: Steering) -> Plan:
+    gains = np.empty((len(steering.jitter) + 1, 2, len(tables.choices)), np.float32)
+    gains[:] = np.repeat([steering.lasting, steering.fading], 2, axis=1)
+    gains[:, 0] += tables.choices
+    gains[:-1, 1] += steering.jitter
+    return Plan(np.array(widths), gains, steering.fades.astype(np.float32))
 
 
 def _states(terrain: Terrain, width: int) -> States:

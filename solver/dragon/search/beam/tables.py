@@ -52,10 +52,6 @@ class BeamTables:
     allowed: Ints
     """A mask for each given, of its piece alone, and then a mask of all pieces."""
 
-    def allowed_at(self, level: int) -> Ints:
-        mask: Ints = self.allowed[min(level, len(self.allowed) - 1)]
-        return mask
-
     def placement(self, piece: int, x: int, y: int, upright: int) -> Placement:
         tile, turn = self.tiles[piece // 2]
         return Placement(tile.name, x, y, (turn + 180 * (piece % 2) + 90 * upright) % 360)
