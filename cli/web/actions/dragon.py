@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from tabletop.cli.web import limits
-from tabletop.cli.web.actions.tiles import Drafted
+from tabletop.cli.web.actions.tiles import Drafted, bare_puzzle
 from tabletop.cli.web.job import Job, verdict
 from tabletop.cli.web.messages import Fields, Message, Upload
 from tabletop.puzzles import InputError
@@ -60,28 +60,24 @@ class Judgment(Table, frozen=True, kw_only=True):
 
 
 def judge(request: Judgment) -> Fields:
-    puzzle, join = request.reading().puzzle, request.join
-
-    def judged(joins: tuple[Join, ...], is_among: bool) -> tuple[Join, ...]:
-        others = (each for each in joins if {each.first, each.second} != {join.first, join.second})
-        return (*others, *[join] * is_among)
-
-    joins = judged(puzzle.joins, request.is_right is True)
-    forbidden = judged(puzzle.forbidden, request.is_right is False)
-    return _restated(request, replace(puzzle, joins=joins, forbidden=forbidden), "join", "forbid")
+    """It goes by the text of the join, since reading the whole set would hold up the new answer."""
+    draft, join = request.draft.draft(), request.join
+    both_ways = replace(bare_puzzle(draft), joins=(join, Join(join.second, join.first)))
+    texts = _values(DraftSet.of(both_ways), "join")
+    for key, is_right in (("join", True), ("forbid", False)):
+        others = [text for text in _values(draft, key) if text not in texts]
+        draft = draft.with_setting(key, others + texts[:1] * (request.is_right is is_right))
+    return {"draft": draft}
 
 
 def keep(request: Table) -> Fields:
     """Make the laid tiles givens of the set, so that solving again leaves them where they are."""
-    return _restated(request, request.puzzle(), "given")
+    givens = _values(DraftSet.of(request.puzzle()), "given")
+    return {"draft": request.draft.draft().with_setting("given", givens)}
 
 
-def _restated(request: Table, puzzle: Puzzle, *keys: str) -> Fields:
-    """The request's draft, with those settings as the puzzle has them."""
-    stated, draft = DraftSet.of(puzzle).settings, request.draft.draft()
-    for key in keys:
-        draft = draft.with_setting(key, [value for name, value in stated if name == key])
-    return {"draft": draft}
+def _values(draft: DraftSet, key: str) -> list[str]:
+    return [value for name, value in draft.settings if name == key]
 
 
 def solve(request: Table, job: Job) -> Fields:

@@ -98,6 +98,11 @@ def _drawable(draft: DraftSet) -> Puzzle:
     """The tiles can be drawn even while their settings are wrong."""
     with suppress(InputError):
         return draft.reading(partial=True).puzzle
+    return bare_puzzle(draft)
+
+
+def bare_puzzle(draft: DraftSet) -> Puzzle:
+    """The tiles with none of their settings."""
     cells = len(draft.tiles[0].cells(0, 0, 0))
     return Puzzle(draft.tiles, cells, 1, spare=True)
 

@@ -96,6 +96,16 @@ def test_heads_tails_and_links_are_switches(ask):
     assert draft["tiles"][0]["edges"] == ["R-", "R", ".", "G", ".", "."]
 
 
+def test_a_join_keeps_only_its_last_judgment_from_either_side(ask):
+    file = upload('join: b:4   "a 1":2\nforbid: b:1 "a 1":1\n"a 1" RRRR\nb RRRR\n')
+    draft = ask("tiles.open", {"file": file})["draft"]
+    join = {"first": ["a 1", 1], "second": ["b", 3]}
+    for is_right, counts in ((False, (0, 2)), (True, (1, 1)), (True, (1, 1)), (None, (0, 1))):
+        draft = ask("dragon.judge", {"draft": draft, "join": join, "isRight": is_right})["draft"]
+        puzzle = DraftSet.parse(ask("tiles.show", draft)["text"]).reading().puzzle
+        assert (len(puzzle.joins), len(puzzle.forbidden)) == counts
+
+
 def test_tiles_are_still_drawn_when_their_settings_are_wrong(ask):
     draft = ask("tiles.new", {})["draft"] | {"settings": [["size", "5x5"]]}
     shown = ask("tiles.show", draft)

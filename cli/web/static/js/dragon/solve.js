@@ -122,6 +122,8 @@ function joinTargets() {
     first: [data.tile ?? "", Number(data.edge) - 1],
     second: [data.meetsTile ?? "", Number(data.meetsEdge) - 1],
   });
+  const picked = bothWays(chosen.join ? [chosen.join] : []);
+  const right = bothWays(solution.value?.right ?? []);
   return {
     selector: "[data-join]",
     name: (data) => `Join of ${inWords(joinOf(data))}`,
@@ -130,8 +132,9 @@ function joinTargets() {
       requestAnimationFrame(() => document.getElementById("join-right")?.focus());
     },
     mark: (data) => {
-      if (chosen.join && isSame(chosen.join, joinOf(data))) return "chosen";
-      return solution.value?.right.some((join) => isSame(join, joinOf(data))) ? "right" : "";
+      const words = inWords(joinOf(data));
+      if (picked.has(words)) return "chosen";
+      return right.has(words) ? "right" : "";
     },
   };
 }
@@ -162,8 +165,8 @@ function inWords({ first, second }) {
   return [first, second].map(([tile, edge]) => `${tile} edge ${edge + 1}`).join(" and ");
 }
 
-/** @param {Join} one @param {Join} other */
-function isSame(one, other) {
-  const turned = { first: other.second, second: other.first };
-  return [other, turned].some((each) => inWords(each) === inWords(one));
+/** Each join in words, from either side. @param {Join[]} joins */
+function bothWays(joins) {
+  const turned = joins.map(({ first, second }) => ({ first: second, second: first }));
+  return new Set([...joins, ...turned].map(inWords));
 }
