@@ -17,7 +17,10 @@ _SAFETY_HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-store",
 }
-_REFUSAL = "Refused. Open the whole address that `tabletop ui` printed; it is new at each start.\n"
+_REFUSAL = (
+    "Refused. Open the whole address that `tabletop ui` printed; it is new at each start.\n"
+    "What you entered is saved, and will be there.\n"
+)
 _HTTP_PORT = 80
 
 

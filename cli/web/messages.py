@@ -59,7 +59,7 @@ def error_fields(error: Exception) -> Fields:
         case FieldError():
             return error_fields(error.error) | {"field": error.field}
         case InputError():
-            return {"message": str(error), "settings": error.settings}
+            return {"message": str(error), "settings": error.settings, "isInput": True}
         case IllegalMoveError():
             return {"message": error.reason}
         case msgspec.DecodeError():

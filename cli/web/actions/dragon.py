@@ -107,12 +107,15 @@ def step(request: Step) -> Fields:
 
 
 def lay(request: Table) -> Fields:
-    """The table as it lies, with the rules that it breaks."""
+    """The table as it lies, with the rules that it breaks and its first free cell."""
     puzzle = request.puzzle()
     layout = puzzle.given_layout
     faults = check_layout(puzzle, layout, partial=True)
+    covered = {cell for at in layout.placements for cell in puzzle.lay(at).cells}
+    cells = ((x, y) for y in range(puzzle.height) for x in range(puzzle.width))
     return {
         "svg": puzzle.to_svg(layout),
+        "free": next((cell for cell in cells if cell not in covered), (0, 0)),
         "layout": layout.to_json(),
         "faults": [fault.reason for fault in faults],
     }

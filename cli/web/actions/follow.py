@@ -47,9 +47,13 @@ def new(request: New) -> Fields:
     elif request.deck is not None:
         material = trip.parse_deck("\n".join(request.deck))
     options = parse_options(request.game, request.options)
-    game = FollowedGame.new(
-        request.game, request.players, seat=request.seat, material=material, options=options
-    )
+    try:
+        game = FollowedGame.new(
+            request.game, request.players, seat=request.seat, material=material, options=options
+        )
+    except InputError as error:
+        # The place that it names is in a record that the user does not see.
+        raise InputError(error.cause) from None
     return {"text": game.to_text()}
 
 
@@ -124,7 +128,8 @@ def _choice(choice: Choice) -> Fields:
     elif isinstance(entry, trip.Move):
         uses = [name for name in (entry.ticket, entry.visit) if name]
     entry = entry if isinstance(entry, str) else entry.to_json()
-    return {"text": choice.text, "entry": entry, "ends": choice.ends, "uses": uses}
+    fields = {"text": choice.text, "entry": entry, "ends": choice.ends, "uses": uses}
+    return fields | {"isBlock": choice.answer.startswith("blocked by ")}
 
 
 def _hand(view: View[Any] | None) -> list[Fields]:

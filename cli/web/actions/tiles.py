@@ -47,7 +47,8 @@ class Edit(Message, frozen=True):
 
 def new(request: New) -> Fields:
     if request.count:
-        return {"draft": _within_limit(DraftSet.empty(request.count, request.sides))}
+        _check_count(request.count)
+        return {"draft": DraftSet.empty(request.count, request.sides)}
     return {"draft": DraftSet(load_material("dragon-parade"), (("size", "9x8"),))}
 
 
@@ -157,7 +158,11 @@ def _segments_after(tile: Tile, edit: Edit) -> tuple[Segment, ...]:
 
 
 def _within_limit(draft: DraftSet) -> DraftSet:
-    if not 1 <= len(draft.tiles) <= limits.TILES:
-        cause = f"the page takes from 1 to {limits.TILES} tiles, not {len(draft.tiles):,}"
-        raise InputError(cause + "; the command takes more" * bool(draft.tiles))
+    _check_count(len(draft.tiles))
     return draft
+
+
+def _check_count(count: int) -> None:
+    if not 1 <= count <= limits.TILES:
+        cause = f"the page takes from 1 to {limits.TILES} tiles, not {count:,}"
+        raise InputError(cause + "; the command takes more" * (count > 0))

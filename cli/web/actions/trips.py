@@ -1,11 +1,13 @@
 """Routes across the map. The page keeps each card as its line of a deck file."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import TYPE_CHECKING, Literal
 
 from tabletop.cli.web.actions.files import record_in
 from tabletop.cli.web.job import Job, verdict
-from tabletop.cli.web.messages import Fields, Message, Upload
+from tabletop.cli.web.messages import Fields, Message, Upload, in_field
+from tabletop.puzzles import InputError
 from tabletop.puzzles.snapshots import (
     Attraction,
     Board,
@@ -23,7 +25,7 @@ _ITINERARIES = 4
 
 
 class Typed(Message, frozen=True):
-    kind: Literal["attraction", "ticket"]
+    kind: Literal["attraction", "ticket", "any"]
     text: str
 
 
@@ -41,9 +43,14 @@ class Route(Message, frozen=True):
     def trip(self) -> "Trip":
         from tabletop.solver.trip import Trip
 
+        cards = parse_cards(self.cards)
+        # The numbers are tried apart, so that their error can be shown beside them.
+        Trip.route(self.start, cards)
+        with in_field("numbers"):
+            Trip.route(self.start, cards, need=self.need, within=self.within)
         return Trip.route(
             self.start,
-            parse_cards(self.cards),
+            cards,
             need=self.need,
             four_corners=self.four_corners,
             avoid=self.avoid,
@@ -59,6 +66,9 @@ def card(request: Typed) -> Fields:
 
     if request.kind == "ticket":
         return {"cards": _lines(parse_ticket(request.text)), "notes": []}
+    if request.kind == "any":
+        with suppress(InputError):
+            return {"cards": _lines(parse_cards([request.text])), "notes": []}
     deck = read_visit(request.text)
     return {"cards": _lines(deck.cards), "notes": deck.notes}
 
@@ -80,8 +90,7 @@ def show(request: Route) -> Fields:
         {"name": each.name, "text": each.text, "states": _states(each)}
         for each in (parse_cards([line])[0] for line in request.cards)
     ]
-    svg = Board(request.four_corners).to_svg(request.start or None, tagged=True)
-    return {"cards": cards, "svg": svg}
+    return {"cards": cards, "svg": Board(request.four_corners).to_svg(tagged=True)}
 
 
 def solve(request: Route, job: Job) -> Fields:

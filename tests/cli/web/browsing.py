@@ -51,6 +51,9 @@ class Visitor:
     def waits(self):
         expect(self.page.locator("[aria-busy=true], .busy, .stale")).to_have_count(0)
 
+    def has_focus(self, selector):
+        expect(self.page.locator(selector).and_(self.page.locator(":focus"))).to_have_count(1)
+
     def download(self, what):
         with self.page.expect_download() as started:
             self.click(f"Download {what}")

@@ -69,6 +69,7 @@ def test_an_example_is_solved_laid_judged_and_downloaded(user):
     user.button("Right").press("Enter")
     user.sees("Right: ")
     expect(user.page.locator(f".right[data-join='{right}']")).to_have_count(2)
+    user.has_focus(f"[data-join='{right}']")
 
     user.click("Lay it tile by tile", "Next tile", "Next tile")
     expect(user.page.locator(".board rect[data-tile]")).to_have_count(3)
@@ -79,7 +80,19 @@ def test_an_example_is_solved_laid_judged_and_downloaded(user):
     assert run("dragon", "check", tiles, layout).exit_code == 0
     puzzle = read_puzzle(tiles).puzzle
     assert (len(puzzle.joins), len(puzzle.forbidden), len(puzzle.given)) == (1, 1, 3)
-    assert user.download("picture").read_text().startswith("<svg")
+    picture = user.download("picture").read_text()
+    assert picture.startswith("<svg")
+    assert "data-" not in picture
+
+    user.page.locator("[data-join]").first.dispatch_event("click")
+    user.sees("The join of")
+    user.page.get_by_text("Size and rules").click()
+    user.enter("Size", "9x")
+    expect(user.page.locator("details [role=alert]")).to_contain_text("not '9x'")
+    expect(user.button("Try again")).to_have_count(0)
+    user.looks("dragon-bad-size")
+    user.enter("Size", "9x8")
+    user.sees("Click where two tiles meet")
 
 
 def test_tiles_are_typed_and_outlive_a_reload_and_a_restart(user, server):
@@ -87,11 +100,21 @@ def test_tiles_are_typed_and_outlive_a_reload_and_a_restart(user, server):
     user.field("How many").fill("2")
     user.click("Start typing")
     user.sees("12 edges to go")
+    user.has_focus(".sheet")
+    user.page.keyboard.type("gg")
+    user.sees("10 edges to go")
+    user.page.keyboard.press("Backspace")
+    user.page.keyboard.press("Backspace")
+    user.sees("12 edges to go")
     user.click("Tile 1, edge 1", "Red", "Head", "Blank", "Green", "Knob", "Tail")
     user.sees("9 edges to go")
     user.looks("dragon-typing")
-    user.page.locator(".sheet").focus()
-    user.page.keyboard.type("   y+y1   g-h")
+    user.page.keyboard.type("..")
+    user.sees("7 edges to go")
+    user.page.reload()
+    user.sees("Tile 1, edge 6")
+    user.has_focus(".sheet")
+    user.page.keyboard.type(" y+y1   g-h")
     user.sees("2 tiles on")
     typed = "1 R.G+... 1h 3t\n2 Y+Y...G- 12 6h\n"
     wanted = parse_puzzle(typed, lenient=True).puzzle.tiles
@@ -138,7 +161,8 @@ def test_a_typo_is_marked_and_repaired_and_hints_follow(user, tmp_path):
     user.click("Change it")
     user.sees("Solved.")
 
-    user.click("Hint")
+    user.click("Hint", "Lay it")
+    expect(user.field("Column")).to_have_value("1")
     user.field("Open a layout").set_input_files(EXAMPLES / "animals-stuck.layout")
     user.sees("5 tiles on your table")
     user.click("Give me a hint")
@@ -154,7 +178,7 @@ def test_a_photo_is_read_and_corrected(user):
     user.click("Solve my tiles")
     user.field("Choose photos").set_input_files(EXAMPLES / "animals.tiles")
     user.sees("animals.tiles: ")
-    user.field("Choose photos").set_input_files(EXAMPLES / "photo-squares.jpg")
+    user.field("Open a tile set").set_input_files(EXAMPLES / "photo-squares.jpg")
     user.sees("Confident.")
     user.click("Tile 5")
     user.looks("photo")
@@ -187,7 +211,7 @@ def test_a_photo_is_read_and_corrected(user):
     pictures = {image.get_attribute("src") for image in same.all()}
     user.enter("Edge 1", "Z")
     expect(groups).to_have_count(9)
-    user.waits()
+    user.has_focus("#edge-0")
     # Each answer letters the groups afresh, so the two parts are known by their pictures.
     one, other = (
         group.locator("strong").inner_text()
@@ -202,6 +226,9 @@ def test_a_photo_is_read_and_corrected(user):
     user.click("Undo")
     user.page.reload()
     user.sees("Confident.")
+    user.click("Tile 7, edge 3")
+    user.has_focus("#edge-2")
+    user.sees("Tile 7")
     tiles, layout = user.download("tile set"), user.download("layout")
     assert run("dragon", "check", tiles, layout).exit_code == 0
     assert user.download("picture").read_bytes().startswith(b"\xff\xd8")
@@ -240,12 +267,50 @@ def test_a_trip_changes_with_each_click(user):
     user.sees("8 attractions from Nevada")
 
 
+def test_the_map_takes_each_click_and_a_number_is_mended_in_its_place(user):
+    def marked(mark):
+        return user.page.locator(f".{mark}[data-state]")
+
+    mouse = user.page.mouse
+    user.click("Plan a trip", "Nevada", "Avoid", "Utah")
+    expect(marked("start")).to_have_attribute("data-state", "NV")
+    expect(marked("avoid")).to_have_attribute("data-state", "UT")
+    user.looks("trip-begun")
+    user.click("Attraction")
+    code = user.page.locator("text:text-is('RI')").bounding_box()
+    mouse.click(code["x"] + 4, code["y"] + 4)
+    user.sees("1 attraction from Nevada")
+
+    user.button("Kansas").hover()
+    mouse.down()
+    user.field("Return to the start").dispatch_event("click")
+    user.waits()
+    mouse.up()
+    user.sees("2 attractions from Nevada")
+
+    user.enter("Attractions to see", "0")
+    expect(user.page.locator(".rest [role=alert]")).to_contain_text("not 0")
+    expect(marked("visit")).to_have_count(2)
+    user.enter("Attractions to see", "")
+    user.enter("Turns at most", "1e30")
+    user.sees("Proved best.")
+    user.field("Add a ticket").press("ArrowDown")
+    user.page.keyboard.press("Escape")
+    user.waits()
+    expect(user.page.locator(".items li")).to_have_count(2)
+
+
 def test_a_hand_is_followed_with_advice(user):
     user.click("Follow a hand", "Add a player")
     user.looks("hand-setup")
-    user.click("Begin the hand", "Colorado")
+    user.enter("Player 2", "You")
+    user.click("Begin the hand")
+    expect(user.page.get_by_role("alert")).to_have_text("'You' is listed twice.")
+    user.click("Undo", "Begin the hand", "Colorado")
     user.sees("Which 6 cards")
-    user.click("Acadia (ME)", "The Alamo (TX)", "train 3", "plane", "Yellowstone (ID,MT,WY)")
+    user.enter("A card that is not listed", "Lighthouse: ME")
+    user.sees("1 of 6 picked")
+    user.click("The Alamo (TX)", "train 3", "plane", "Yellowstone (ID,MT,WY)")
     user.looks("hand-cards")
     user.field("Find a card").fill("denali")
     user.click("Denali (AK)")
@@ -257,11 +322,20 @@ def test_a_hand_is_followed_with_advice(user):
     expect(user.page.get_by_role("alert")).to_be_visible()
     user.click("train 2")
     user.sees("What did Player 2 do")
+    expect(user.field("Or type it")).to_have_value("")
     user.page.locator("[data-state=KS]").click()
     user.click("Kansas, with an attraction")
     user.sees("turns to go")
     view = read_game_file(user.download("game")).view
     assert (view.space, view.played, view.rivals[0].space) == ("WY", 1, "KS")
+    assert "Lighthouse" in [card.name for card in view.hand]
+
+    user.page.locator("[data-state=TX]").click()
+    user.click(re.compile("^Fly to Texas .* visit The Alamo$"))
+    user.sees("Which 2 cards did you draw?")
+    user.looks("hand-draw")
+    user.click("Blocked by Player 2 with airport")
+    user.sees("Which card did you draw?")
 
 
 def test_a_course_is_built_and_its_plan_is_stepped_through(user):
@@ -313,6 +387,24 @@ def test_a_race_is_followed_by_clicks_alone(user):
     user.sees("turns to go")
     user.click("Take back the last entry")
     user.sees("Which 2 cards did you draw?")
+
+
+def test_several_saplings_are_felled_by_clicks(user):
+    user.click("Pick a course", "Start from nothing", "Add Saplings a", "Add Straight")
+    user.click("Race it at the table", "Add a player", "Begin the race", "Slot 3")
+    user.sees("Which slot did Player 2 take?")
+    user.click("Slot 1")
+    user.sees("cards are in your hand?")
+    user.enter("Or type it", "1 2 3 4 5")
+    user.sees("Where did Player 2")
+    user.click("Space 2/2.1")
+    user.sees("Which saplings")
+    saplings = [each.get_attribute("aria-label") for each in user.page.locator(".offered").all()]
+    user.click(*saplings[:3], saplings[0])
+    user.looks("race-saplings")
+    user.click("2 saplings fell")
+    expect(user.page.locator("main")).to_contain_text("Which move")
+    assert len(read_game_file(user.download("game")).view.felled) == 2
 
 
 def test_long_work_shows_its_best_so_far_and_stops(user, tmp_path):

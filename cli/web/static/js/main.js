@@ -1,6 +1,7 @@
 /** The page's entry: it loads the saved work, and draws the screen that the address names. */
 
 import { h, render } from "./core/dom.js";
+import { placeFocus } from "./core/focus.js";
 import { drawWith, redraw } from "./core/redraw.js";
 import { connection, watchWarming } from "./core/server.js";
 import { sentence } from "./core/words.js";
@@ -29,12 +30,7 @@ function draw() {
   const isBusy = Boolean(screen?.work.actionsWaiting);
   const main = h("main", { key: screen?.route, "aria-busy": isBusy }, trouble(screen), content);
   render(page, [masthead(game), main]);
-  // When the control in use goes away, the keyboard carries on from the screen's first panel.
-  if (hadFocus && !page.contains(document.activeElement)) {
-    const next = page.querySelector(".lead") ?? page.querySelector("h1");
-    next?.setAttribute("tabindex", "-1");
-    /** @type {HTMLElement | null} */ (next)?.focus({ preventScroll: true });
-  }
+  placeFocus(page, hadFocus);
 }
 
 /** @param {Game | undefined} current */

@@ -34,8 +34,12 @@ export async function example(name) {
   return new File([await response.blob()], name);
 }
 
-/** @param {string} name @param {string | object} content text, a data URL, or a JSON value */
-export function download(name, content) {
+/**
+ * @param {string} name
+ * @param {string | object} content text, a data URL, a JSON value, or a function that fetches one
+ */
+export async function download(name, content) {
+  if (typeof content === "function") content = await content();
   const text = typeof content === "string" ? content : `${JSON.stringify(content, null, 1)}\n`;
   const link = document.createElement("a");
   link.download = name;

@@ -10,11 +10,12 @@ const STATUS_MILLISECONDS = 1000;
 
 /** Something that the server refused, in the library's words. */
 export class Refusal extends Error {
-  /** @param {{message: string, field?: string, settings?: [string, string][]}} fields */
-  constructor({ message, field = "", settings = [] }) {
+  /** @param {{message: string, field?: string, settings?: [string, string][], isInput?: boolean}} fields */
+  constructor({ message, field = "", settings = [], isInput = false }) {
     super(message);
     this.field = field;
     this.settings = settings;
+    this.isInput = isInput;
   }
 
   /** @param {unknown} error */

@@ -2,7 +2,7 @@
 
 import { transient } from "../core/redraw.js";
 import { call } from "../core/server.js";
-import { setting, work } from "./work.js";
+import { setting, UNTYPED, work } from "./work.js";
 
 /** @typedef {{tile: number, edge: number}} Spot */
 
@@ -10,6 +10,8 @@ const cursor = transient({
   at: { tile: 0, edge: 0 },
   /** The edge that was just given a color. Its knob, head or tail is typed after that. */
   justTyped: /** @type {Spot | null} */ (null),
+  /** The edge in hand was just cleared, though the server may not have answered yet. */
+  isCleared: false,
 });
 
 const tiles = () => work.state.draft?.tiles ?? [];
@@ -29,6 +31,14 @@ export function marked() {
 export function moveTo(spot) {
   cursor.at = spot;
   cursor.justTyped = null;
+  cursor.isCleared = false;
+}
+
+/** Go to the first edge that is still empty, or else the first of all. */
+export function moveToFirstEmpty() {
+  const tile = tiles().findIndex(({ edges }) => edges.includes(UNTYPED));
+  moveTo(tile < 0 ? { tile: 0, edge: 0 } : { tile, edge: tiles()[tile].edges.indexOf(UNTYPED) });
+  return tile >= 0;
 }
 
 /** Move along the edges in the order of typing. @param {number} edges */
@@ -49,6 +59,7 @@ export function typeLabel(label) {
 export function clearEdge() {
   moveTo(marked());
   change("label", here(), { text: "" });
+  cursor.isCleared = true;
 }
 
 /** @param {string} kind @param {Spot} spot @param {{text?: string, otherEdge?: number}} details */
@@ -64,7 +75,8 @@ export function press(key) {
   const isJoin = sides() === 6 && /^[1-6]$/.test(key);
   if (key === "ArrowRight" || key === "ArrowLeft") moveBy(key === "ArrowRight" ? 1 : -1);
   else if (key === "Enter") moveTo({ tile: marked().tile + 1, edge: 0 });
-  else if (key === "Backspace" || key === "Delete") clearEdge();
+  else if (key === "Backspace") rubOut();
+  else if (key === "Delete") clearEdge();
   else if (key === "+" || key === "-") change("sign", marked(), { text: key });
   else if (key === "h" || key === "t") change(key === "h" ? "head" : "tail", marked());
   else if (isJoin) change("link", marked(), { otherEdge: Number(key) - 1 });
@@ -72,6 +84,14 @@ export function press(key) {
   else if (!/^[\p{L}\d]$/u.test(key)) return false;
   else typeLabel(setting("match") === "case" ? key : key.toUpperCase());
   return true;
+}
+
+/** As in text, a second Backspace takes the edge before. */
+function rubOut() {
+  const { tile, edge } = here();
+  const isEmpty = cursor.isCleared || tiles()[tile].edges[edge] === UNTYPED;
+  if (isEmpty && !cursor.justTyped) moveBy(-1);
+  clearEdge();
 }
 
 /** An undo or a removal may leave the cursor past the end. @param {Spot} spot */

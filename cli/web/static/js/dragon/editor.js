@@ -1,21 +1,30 @@
 /** The sheet of tiles, on which edges are set and likely typos are marked. */
 
 import { h } from "../core/dom.js";
+import { focusSoon } from "../core/focus.js";
 import { counted } from "../core/words.js";
 import { button, downloads, row } from "../parts/controls.js";
 import { help, linkButton, panel, workbench } from "../parts/layout.js";
 import { errorNotice, noteList, notice } from "../parts/notices.js";
 import { ARROWS, nearest, picture } from "../parts/picture.js";
-import { change, here, marked, moveTo, press } from "./cursor.js";
+import { change, here, marked, moveTo, moveToFirstEmpty, press } from "./cursor.js";
 import { edgePanel, keysPanel, tilePanel } from "./palette.js";
 import { rulesPanel } from "./rules.js";
 import { noTiles, setSetting, shown, work } from "./work.js";
 
 /** @typedef {import("./work.js").Shown} Shown @typedef {import("./work.js").Draft} Draft */
 
+let isArriving = true;
+addEventListener("hashchange", () => {
+  isArriving = true;
+});
+
 export function editorScreen() {
   const { draft } = work.state;
   if (!draft) return noTiles();
+  // Typing goes on where it left off, with no click first.
+  if (isArriving && moveToFirstEmpty()) focusSoon(".sheet", { preventScroll: true });
+  isArriving = false;
   const set = shown.ask(draft).value;
   const add = () => {
     change("add", here());
@@ -24,7 +33,7 @@ export function editorScreen() {
   return workbench({
     lead: summaryPanel(draft, set),
     stage: [set && sheet(draft, set), row(button("Add a tile", add))],
-    rest: [edgePanel(draft), tilePanel(draft, set), keysPanel(), rulesPanel(draft)],
+    rest: [edgePanel(draft), tilePanel(draft, set), keysPanel(), rulesPanel(draft, set?.problem)],
   });
 }
 
@@ -38,7 +47,7 @@ function summaryPanel(draft, set) {
     noteList(work.notes),
     warnings.length > 0 && notice("warn", "Likely typos", warnings.map(warning)),
     set?.untyped
-      ? help(`${counted(set.untyped, "edge")} to go. Click an edge, then pick or type its color.`)
+      ? help(`${counted(set.untyped, "edge")} to go. Pick or type the color of the marked one.`)
       : row(
           linkButton("Solve", "dragon/solve", "primary"),
           linkButton("Just a hint", "dragon/hint"),
@@ -103,9 +112,16 @@ function tileCard(tile, index, set) {
     "div.tile",
     { class: here().tile === index && "current" },
     drawing,
+    marked().tile === index && edgeNumbers(),
     tile.segments && h("small", {}, tile.segments),
     title && h("span.badge", { title }, "Typo?"),
   );
+}
+
+/** The buttons that join edges name them by number. */
+function edgeNumbers() {
+  const numbers = work.state.draft?.tiles[0].edges.map((_, edge) => h("b", {}, edge + 1));
+  return h("div.numbers", { "aria-hidden": "true" }, numbers);
 }
 
 /** @param {KeyboardEvent & {currentTarget: HTMLElement}} event */

@@ -1,5 +1,6 @@
 /** One next tile, or the tiles to lift, for the table as it lies. */
 
+import { h } from "../core/dom.js";
 import { upload } from "../core/files.js";
 import { Query } from "../core/query.js";
 import { transient } from "../core/redraw.js";
@@ -27,9 +28,17 @@ import { lackOfTiles, work } from "./work.js";
 
 /** @type {Query<Hint>} */
 const hint = new Query("job", "dragon.hint");
-/** @type {Query<{svg: string, layout: object, faults: string[]}>} */
+/** @type {Query<{svg: string, layout: object, faults: string[], free: [number, number]}>} */
 const table = new Query("call", "dragon.lay");
-const form = transient({ tile: "", x: 0, y: 0, rotation: 0 });
+/** @type {Query<{tile: string}>} */
+const preview = new Query("call", "dragon.step");
+/** A column or row that is not typed is that of the first free cell. */
+const form = transient({
+  tile: "",
+  x: /** @type {number | null} */ (null),
+  y: /** @type {number | null} */ (null),
+  rotation: 0,
+});
 /** A hint is a spoiler, so it is given only for the table for which it was asked. */
 const asked = transient({ about: "" });
 
@@ -75,16 +84,23 @@ function tablePanel(draft, laid) {
     .map(({ name }) => name)
     .filter((n) => !laid.some((at) => at.tile === n));
   const tile = loose.includes(form.tile) ? form.tile : loose[0];
+  const [x, y] = table.ask({ draft, laid }).value?.free ?? [0, 0];
+  const next = { tile, x: form.x ?? x, y: form.y ?? y, rotation: form.rotation };
+  const alone = tile ? { draft, laid: [{ ...next, x: 0, y: 0 }], first: 1 } : null;
+  const turned = preview.ask(alone).value?.tile;
+  const lay = () => {
+    work.edit({ laid: [...work.state.laid, next] });
+    Object.assign(form, { x: null, y: null, rotation: 0 });
+  };
   /** @param {string} label @param {"x" | "y"} axis */
   const cell = (label, axis) =>
-    numberField(label, form[axis], (to) => Object.assign(form, { [axis]: to ?? 0 }), { min: 0 });
+    numberField(label, next[axis], (to) => Object.assign(form, { [axis]: to }), { min: 0 });
   /** @param {File[]} files */
   const open = ([file]) =>
     work.act("layout", async () => {
       const { placements } = await job("dragon.open", { draft, file: await upload(file) });
       work.edit({ laid: placements });
     });
-  table.ask({ draft, laid });
   return panel(
     `${counted(laid.length, "tile")} on your table`,
     help("If you have begun, say where each tile's top left cell lies."),
@@ -103,8 +119,9 @@ function tablePanel(draft, laid) {
         selectField("Turned", String(form.rotation), Object.entries(TURNS), (to) =>
           Object.assign(form, { rotation: Number(to) }),
         ),
-        button("Lay it", () => work.edit({ laid: [...work.state.laid, { ...form, tile }] })),
+        button("Lay it", lay),
       ),
+      h("div.loose-tile", {}, turned && !preview.error && picture(turned)),
     ],
     errorNotice(table.error ?? work.errorAt("layout")),
     noteList(table.current?.faults ?? [], "warn"),

@@ -4,7 +4,7 @@ import { h } from "../core/dom.js";
 import { button, entryForm, row, textField } from "../parts/controls.js";
 import { folded, help, panel } from "../parts/layout.js";
 import { errorNotice } from "../parts/notices.js";
-import { change, clearEdge, here, marked, typeLabel } from "./cursor.js";
+import { change, clearEdge, here, marked, press, typeLabel } from "./cursor.js";
 import { UNTYPED, work } from "./work.js";
 
 /** @typedef {import("./work.js").Draft} Draft */
@@ -19,7 +19,7 @@ const KEYS = [
   ["h t", "a head or a tail there"],
   ["1 … 6", "on a domino, join its dragon to that edge"],
   ["← → ↑ ↓", "move; Enter goes to the next tile"],
-  ["Backspace", "clear the edge"],
+  ["Backspace", "clear the edge, and then the one before"],
 ];
 
 /** @param {Draft} draft */
@@ -38,9 +38,10 @@ export function edgePanel(draft) {
       }),
   );
   const isElsewhere = last.tile !== next.tile || last.edge !== next.edge;
+  const lastName = last.tile === next.tile ? "Edge" : `Tile ${tile.name}, edge`;
   return h(
     "section.panel.palette",
-    {},
+    { onkeydown },
     h(
       "header",
       {},
@@ -53,7 +54,7 @@ export function edgePanel(draft) {
     ),
     row(labelsOf(draft).map(swatch)),
     row(
-      h("span.help", {}, isElsewhere ? `Edge ${last.edge + 1}:` : "It has a"),
+      h("span.help", {}, isElsewhere ? `${lastName} ${last.edge + 1}:` : "It has a"),
       toggle("Knob", tile.edges[last.edge].endsWith("+"), "sign", { text: "+" }),
       toggle("Socket", tile.edges[last.edge].endsWith("-"), "sign", { text: "-" }),
       toggle("Head", segment?.heads, "head"),
@@ -67,6 +68,12 @@ export function edgePanel(draft) {
     ),
     errorNotice(work.errorAt("edge")),
   );
+}
+
+/** Clicks and keys can be mixed. Space and Enter still press the button. @param {KeyboardEvent} event */
+function onkeydown(event) {
+  if (event.ctrlKey || event.metaKey || event.altKey || [" ", "Enter"].includes(event.key)) return;
+  if (press(event.key)) event.preventDefault();
 }
 
 /** @param {Draft} draft @param {import("./work.js").Shown | null} set */

@@ -62,11 +62,16 @@ export function photoCanvas(seen, photo) {
 function tileShape(tile, seen, isChosen, unit) {
   const { name, corners, center, edges } = tile;
   const isDoubted = seen.doubts.some((doubt) => doubt.edges.some(([each]) => each === name));
-  const labels = (isChosen || seen.groups.length ? edges : []).map((label, edge) => {
+  /** @param {number} edge @param {number} inward how far from the edge to the center */
+  const spot = (edge, inward) => {
     const [side, share] = EDGE_PLACES[edges.length][edge];
-    const [x, y] = between(between(corners[side], corners[(side + 1) % 4], share), center, 0.2);
-    return h("text.label", { x, y }, label);
-  });
+    const [x, y] = between(between(corners[side], corners[(side + 1) % 4], share), center, inward);
+    return { x, y };
+  };
+  const labels = edges.map((label, edge) => [
+    seen.groups.length > 0 && h("text.label", spot(edge, 0.2), label),
+    isChosen && h("text.label.number", spot(edge, -outward(spot(edge, 0), center, unit)), edge + 1),
+  ]);
   // The pointer on a number points away from whoever lays the tile.
   const rotation = seen.layout?.placements.find((at) => at.tile === name)?.rotation ?? 0;
   const upper = (4 - rotation / 90) % 4;
@@ -91,6 +96,11 @@ function tileShape(tile, seen, isChosen, unit) {
   );
 }
 
+/** The share of the way from the center that clears an edge. @param {{x: number, y: number}} edge @param {Point} center @param {number} unit */
+function outward({ x, y }, [centerX, centerY], unit) {
+  return (1.6 * unit) / Math.max(unit, Math.hypot(x - centerX, y - centerY));
+}
+
 /** @param {number} photo @param {Point[]} corners @param {number} index @param {number} unit */
 function handle(photo, corners, index, unit) {
   const [x, y] = corners[index];
@@ -99,6 +109,7 @@ function handle(photo, corners, index, unit) {
     hand.outline = { photo, corners: corners.with(index, point) };
   };
   return h("circle.handle", {
+    id: `corner-${index}`,
     cx: x,
     cy: y,
     r: 1.1 * unit,

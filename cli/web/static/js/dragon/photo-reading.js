@@ -1,5 +1,6 @@
 /** What was read in the photos, which tile is in hand, and how a correction is made. */
 
+import { focusSoon } from "../core/focus.js";
 import { Query } from "../core/query.js";
 import { transient } from "../core/redraw.js";
 import { work } from "./work.js";
@@ -45,9 +46,14 @@ export function chooseNamed(name) {
   choose(reading.value?.tiles.find((tile) => tile.name === name));
 }
 
-/** A correction is about what is on show, so none is taken while that is out of date. @param {import("./work.js").Fix} fix */
-export function correct(fix) {
+/**
+ * A correction is about what is on show, so none is taken while that is out of date.
+ * @param {import("./work.js").Fix} fix
+ * @param {string} control the id of the one from which the keyboard goes on afterward
+ */
+export function correct(fix, control = document.activeElement?.id ?? "") {
   if (reading.current) work.edit({ fixes: [...work.state.fixes, fix] });
+  if (control) focusSoon(`#${control}`, { preventScroll: true });
   hand.outline = null;
   hand.isAdding = false;
 }

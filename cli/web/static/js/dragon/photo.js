@@ -103,8 +103,9 @@ function tilePanel({ tiles, layout }) {
     textField(
       `Edge ${edge + 1}`,
       label,
-      (to) => correct({ kind: "label", ...place, edge, label: to }),
+      (to) => correct({ kind: "label", ...place, edge, label: to }, `edge-${edge}`),
       {
+        id: `edge-${edge}`,
         key: `${tile.name} ${work.state.fixes.length}`,
       },
     ),

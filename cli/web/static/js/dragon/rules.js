@@ -3,6 +3,7 @@
 import { counted } from "../core/words.js";
 import { checkbox, chip, row, selectField, textField } from "../parts/controls.js";
 import { folded } from "../parts/layout.js";
+import { errorNotice } from "../parts/notices.js";
 import { editSettings, setSetting, setting } from "./work.js";
 
 /** @type {Record<string, string>} */
@@ -15,8 +16,8 @@ const MATCHES = [
   ["negated", "3 meets -3"],
 ];
 
-/** @param {import("./work.js").Draft} draft */
-export function rulesPanel(draft) {
+/** @param {import("./work.js").Draft} draft @param {Parameters<typeof errorNotice>[0]} problem */
+export function rulesPanel(draft, problem) {
   /** @param {string} label @param {string} key @param {string} placeholder */
   const text = (label, key, placeholder) =>
     textField(label, setting(key), (value) => setSetting(key, value), { placeholder });
@@ -26,6 +27,7 @@ export function rulesPanel(draft) {
   return folded(
     "Size and rules",
     row(text("Size", "size", "such as 9x8"), text("The rim shows", "border", "anything")),
+    errorNotice(problem, setSetting),
     selectField("Which edges meet", setting("match"), MATCHES, (to) => setSetting("match", to)),
     option("Every dragon has a head and a tail", "whole-dragons", "yes"),
     option("Tiles may not turn", "rotate", "no"),

@@ -1,12 +1,13 @@
 /** The solution: laid tile by tile, with joins that can be called right or wrong. */
 
 import { h } from "../core/dom.js";
+import { focusSoon } from "../core/focus.js";
 import { Query } from "../core/query.js";
 import { transient } from "../core/redraw.js";
 import { call } from "../core/server.js";
 import { sentence } from "../core/words.js";
 import { button, downloads, row, stepper } from "../parts/controls.js";
-import { help, panel, workbench } from "../parts/layout.js";
+import { help, linkButton, panel, workbench } from "../parts/layout.js";
 import { errorNotice, jobStatus, notice } from "../parts/notices.js";
 import { board, picture } from "../parts/picture.js";
 import { causesOfNoLayout, doubtsAbout } from "./causes.js";
@@ -23,7 +24,11 @@ import { lackOfTiles, work } from "./work.js";
 const solution = new Query("job", "dragon.solve");
 /** @type {Query<{svg: string, tile: string | null}>} */
 const laying = new Query("call", "dragon.step");
-const chosen = transient({ join: /** @type {Join | null} */ (null) });
+/** A join is picked in one solution, and means nothing in the next. */
+const chosen = transient({
+  join: /** @type {Join | null} */ (null),
+  solution: /** @type {Solution | null} */ (null),
+});
 
 /** @type {Record<number, string>} */
 export const TURNS = {
@@ -43,23 +48,32 @@ export function solveScreen() {
   laying.ask(step !== null && at > 0 ? { draft, laid, first: at } : null);
   const svg = solution.progress?.svg ?? laying.value?.svg ?? solution.value?.svg;
   const hasNone = found?.status === "impossible";
+  const problem = solution.error?.isInput ? solution.error : null;
+  const hasBoard = !hasNone && !solution.error;
+  const join = found && found === chosen.solution ? chosen.join : null;
+  // The picture on show has a layer of unseen shapes for clicks, which a file should not have.
+  const plainPicture = async () => (await call("dragon.lay", { draft, laid })).svg;
   return workbench({
     lead: panel(
       "Solution",
       jobStatus(solution, "Solving", found && verdict(found)),
       laid.length > 0 && layingControls(laid, at),
     ),
-    stage: hasNone
-      ? causesOfNoLayout(draft)
-      : board(
-          !solution.error && svg && picture(svg, joinTargets()),
-          !found && !solution.progress?.svg,
-        ),
-    rest: [
-      (!hasNone || factChips(draft)) &&
+    stage: [
+      hasBoard && board(svg && picture(svg, joinTargets(join)), !found && !solution.progress?.svg),
+      hasNone && causesOfNoLayout(draft),
+      problem &&
         panel(
-          hasNone ? "What you have said" : "Does it match your tiles?",
-          !hasNone && (chosen.join && found ? judging(chosen.join) : help(JUDGING_HELP)),
+          "Nothing to solve yet",
+          help("Mend the tiles, or their size and rules."),
+          row(linkButton("Proofread the tiles", "dragon/tiles")),
+        ),
+    ],
+    rest: [
+      (hasBoard || factChips(draft)) &&
+        panel(
+          hasBoard ? "Does it match your tiles?" : "What you have said",
+          hasBoard && (join ? judging(join) : help(JUDGING_HELP)),
           errorNotice(work.errorAt("join")),
           factChips(draft),
           found?.status === "solved" && doubtsAbout(draft, laid),
@@ -69,10 +83,10 @@ export function solveScreen() {
         downloads([
           ["Tile set", "my.tiles", found?.text],
           ["Layout", "layout.json", found?.layout],
-          ["Picture", "layout.svg", found?.svg],
+          ["Picture", "layout.svg", found?.layout && plainPicture],
         ]),
       ),
-      rulesPanel(draft),
+      rulesPanel(draft, problem),
     ],
   });
 }
@@ -115,21 +129,21 @@ export function nextTile(svg, words) {
   return h("div.next-tile", {}, svg && picture(svg), h("p", { role: "status" }, words));
 }
 
-/** @returns {import("../parts/picture.js").Targets} */
-function joinTargets() {
+/** @param {Join | null} join @returns {import("../parts/picture.js").Targets} */
+function joinTargets(join) {
   /** @param {DOMStringMap} data @returns {Join} */
   const joinOf = (data) => ({
     first: [data.tile ?? "", Number(data.edge) - 1],
     second: [data.meetsTile ?? "", Number(data.meetsEdge) - 1],
   });
-  const picked = bothWays(chosen.join ? [chosen.join] : []);
+  const picked = bothWays(join ? [join] : []);
   const right = bothWays(solution.value?.right ?? []);
   return {
     selector: "[data-join]",
     name: (data) => `Join of ${inWords(joinOf(data))}`,
     pick: (data) => {
-      chosen.join = joinOf(data);
-      requestAnimationFrame(() => document.getElementById("join-right")?.focus());
+      Object.assign(chosen, { join: joinOf(data), solution: solution.current });
+      if (solution.current) focusSoon("button.yes");
     },
     mark: (data) => {
       const words = inWords(joinOf(data));
@@ -144,6 +158,7 @@ function judging(join) {
   /** @param {boolean | null} isRight */
   const say = (isRight) => () => {
     chosen.join = null;
+    focusSoon(".board [tabindex='0']", { preventScroll: true });
     work.act("join", async () => {
       work.edit(await call("dragon.judge", { draft: work.state.draft, join, isRight }));
     });
@@ -153,7 +168,7 @@ function judging(join) {
     {},
     h("p", {}, `The join of ${inWords(join)} is:`),
     row(
-      button("Right", say(true), { class: "yes", id: "join-right" }),
+      button("Right", say(true), { class: "yes" }),
       button("Wrong", say(false), { class: "no" }),
       button("Not sure", say(null)),
     ),

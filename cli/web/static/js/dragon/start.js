@@ -51,7 +51,9 @@ function filePanel() {
   /** @param {File | null} file @param {[string, string][]} settings */
   const open = (file, settings) => {
     Object.assign(form, { file, settings });
-    if (file) work.act("file", () => openFile(file, settings));
+    if (!file) return;
+    const isPhoto = /^image\/(?!svg)/.test(file.type);
+    work.act("file", () => (isPhoto ? openPhotos([file]) : openFile(file, settings)));
   };
   return panel(
     "From a file",

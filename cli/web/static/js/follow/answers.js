@@ -1,8 +1,9 @@
 /** The ways to answer a question by clicking: cards to name, a move to put together, or a list. */
 
 import { h } from "../core/dom.js";
-import { capitalized, toggled } from "../core/words.js";
-import { button, chip, row, textField } from "../parts/controls.js";
+import { call } from "../core/server.js";
+import { capitalized, counted, toggled } from "../core/words.js";
+import { button, chip, entryForm, row, textField } from "../parts/controls.js";
 import { help } from "../parts/layout.js";
 
 /**
@@ -17,6 +18,7 @@ const TARGETS = { left: "Left dog", right: "Right dog", brake: "Brake" };
 /** @param {Table} table @param {Scene} scene @param {Question} question */
 export function answers(table, scene, question) {
   if (question.count > 0) return cardPicker(table, question);
+  if (question.kind === "felled") return saplingPicker(table);
   const { space, uses } = table.picks;
   const offered = table.offered(question);
   const isNarrowed = uses.length > 0 || (question.kind !== "move" && offered.length <= SHORT_LIST);
@@ -65,31 +67,57 @@ function handButtons({ picks, game }, { hand }) {
   );
 }
 
-/** The last of the cards enters them all. @param {Table} table @param {Question} question */
+/** Saplings are clicked on the track, and entered together. @param {Table} table */
+function saplingPicker(table) {
+  const { tray } = table.work.state;
+  const label = tray.length ? `${counted(tray.length, "sapling")} fell` : "None fell";
+  const enter = () => table.enter(tray.join(" ") || "none");
+  return [
+    help("On the track, click each one that fell."),
+    row(button(label, enter, { class: "primary" })),
+  ];
+}
+
+/** @param {Table} table @param {Question} question */
 function cardPicker(table, { count, choices }) {
   const { work, picks } = table;
   const { tray } = work.state;
   const isRace = table.game === "snow-tails";
   /** @param {string} name */
   const pick = (name) => {
-    const cards = [...work.state.tray, name];
     picks.search = "";
-    if (cards.length >= count) table.enter(cards.join("; "));
-    else work.edit({ tray: cards });
+    table.answer(() => table.takeCards([name]));
   };
+  /** @param {string} text @param {() => void} clear */
+  const addUnlisted = (text, clear) =>
+    table.answer(async () => {
+      await table.takeCards((await call("trip.card", { kind: "any", text })).cards);
+      clear();
+    });
+  const blocks = choices
+    .filter(({ isBlock }) => isBlock)
+    .map(({ text, entry }) => button(capitalized(text), () => table.enter(entry)));
   const cards = choices
-    .filter(({ text }) => text.toLowerCase().includes(picks.search.toLowerCase()))
+    .filter(
+      ({ text, isBlock }) => !isBlock && text.toLowerCase().includes(picks.search.toLowerCase()),
+    )
     .map(({ text, entry }) => button(text, () => pick(String(entry)), { class: isRace && "card" }));
   const search = textField("Find a card", picks.search, () => {}, {
     type: "search",
     oninput: (event) => Object.assign(picks, { search: event.target.value }),
   });
   return [
+    h("div.row.choices", {}, blocks),
     !isRace && search,
     h("div.row", { class: !isRace && "deck", role: "group", "aria-label": "Cards" }, cards),
     row(
       h("span.help", { role: "status" }, `${tray.length} of ${count} picked`),
       tray.map((name, index) => chip(name, () => work.edit({ tray: tray.toSpliced(index, 1) }))),
     ),
+    !isRace &&
+      entryForm("A card that is not listed", "Add", addUnlisted, {
+        placeholder: "Alcatraz: CA",
+        topic: work.state.text,
+      }),
   ];
 }

@@ -2,7 +2,8 @@
 
 import { catalog } from "../core/catalog.js";
 import { h } from "../core/dom.js";
-import { capitalized, sentence } from "../core/words.js";
+import { focusSoon } from "../core/focus.js";
+import { capitalized, sentence, toggled } from "../core/words.js";
 import { button, downloads, entryForm, row } from "../parts/controls.js";
 import { help, panel, workbench } from "../parts/layout.js";
 import { errorNotice, jobStatus, notice } from "../parts/notices.js";
@@ -24,16 +25,18 @@ export function playScreen(table) {
   const svg = advice.current?.svg ?? scene?.svg;
   const leave = () => {
     table.scene.ask(null);
-    work.edit({ text: "" });
+    work.edit({ text: "", tray: [] });
   };
   const typed =
     question &&
     entryForm(
       "Or type it",
       "Enter",
-      (entry, clear) => table.enter([...work.state.tray, entry].join("; "), clear),
+      (entry, clear) =>
+        table.enter([...work.state.tray, entry].join(question.count ? "; " : " "), clear),
       {
         placeholder: question.example,
+        topic: text,
       },
     );
   const asking = panel(
@@ -68,7 +71,13 @@ function suggestions(table) {
     ({ entry, text, outlook, why, safer }, index) =>
       button(
         [
-          h("strong", {}, `${index + 1}. ${capitalized(text)}`),
+          h(
+            "strong",
+            {},
+            h("b.rank", {}, index + 1, h("span.unseen", {}, ".")),
+            " ",
+            capitalized(text),
+          ),
           h(
             "span",
             {},
@@ -93,6 +102,7 @@ function spaces(table, question) {
   const ends = new Set(offered.map((choice) => choice.ends));
   // A rival's sled may be on a space that our links do not lead to.
   const isOpen = question.kind === "rival" && table.game === "snow-tails";
+  const felled = question.kind === "felled" ? table.work.state.tray : null;
   /** @param {DOMStringMap} data */
   const idOf = (data) => data.state ?? data.space ?? "";
   return {
@@ -100,20 +110,18 @@ function spaces(table, question) {
     name: (data) =>
       isOpen || ends.has(idOf(data)) ? (catalog.states[idOf(data)] ?? `Space ${idOf(data)}`) : null,
     mark: (data) => {
-      if (idOf(data) === table.picks.space) return "chosen";
+      if (idOf(data) === table.picks.space || felled?.includes(idOf(data))) return "chosen";
       return ends.has(idOf(data)) && (data.space || ends.size <= MOST_STATES_MARKED)
         ? "offered"
         : "";
     },
     pick: (data) => {
       const there = offered.filter((choice) => choice.ends === idOf(data));
-      if (there.length > 1) table.picks.space = table.picks.space === idOf(data) ? "" : idOf(data);
-      else table.enter(there[0]?.entry ?? idOf(data));
-      if (there.length > 1) requestAnimationFrame(focusFirstChoice);
+      if (felled) table.work.edit({ tray: toggled(felled, idOf(data)) });
+      else if (there.length > 1) {
+        table.picks.space = table.picks.space === idOf(data) ? "" : idOf(data);
+        if (table.picks.space) focusSoon(".choices button");
+      } else table.enter(there[0]?.entry ?? idOf(data));
     },
   };
-}
-
-function focusFirstChoice() {
-  /** @type {HTMLElement | null} */ (document.querySelector(".choices button"))?.focus();
 }

@@ -75,7 +75,12 @@ function players({ work }) {
       players: names.toSpliced(index, 1),
       seat: index <= seat ? Math.max(0, seat - 1) : seat,
     });
-  const add = () => work.edit({ players: [...work.state.players, `Player ${names.length + 1}`] });
+  const add = () => {
+    const taken = work.state.players;
+    let number = taken.length + 1;
+    while (taken.includes(`Player ${number}`)) number += 1;
+    work.edit({ players: [...taken, `Player ${number}`] });
+  };
   const fields = names.map((name, index) =>
     row(
       textField(`Player ${index + 1}`, name, (to) =>

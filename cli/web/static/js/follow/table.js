@@ -6,7 +6,8 @@ import { call } from "../core/server.js";
 import { Work } from "../core/work.js";
 
 /**
- * @typedef {{text: string, entry: string | object, ends: string | null, uses: string[]}} Choice
+ * @typedef {{text: string, entry: string | object, ends: string | null, uses: string[],
+ *   isBlock: boolean}} Choice
  * @typedef {{kind: string, text: string, example: string, count: number, choices: Choice[]}} Question
  * @typedef {{events: string[], ending: string, entries: number, question: Question | null,
  *   hand: {name: string, text: string}[], position: string | null, svg: string}} Scene
@@ -30,7 +31,7 @@ export class Table {
       seat: 0,
       options: /** @type {Record<string, number | boolean | null>} */ ({}),
       deck: /** @type {string[] | null} */ (null),
-      /** The cards that are picked so far for a hand or a draw. */
+      /** What is picked so far: the cards of a hand or a draw, or the saplings that fell. */
       tray: /** @type {string[]} */ ([]),
     });
   }
@@ -44,13 +45,29 @@ export class Table {
 
   /** @param {string | object | null} entry null takes the last one back @param {() => void} [clear] */
   enter(entry, clear) {
-    // A second click on the same button must not answer the next question.
-    if (this.work.actionsWaiting || !this.scene.current) return;
-    this.work.act("entry", async () => {
-      const { text } = await call("follow.enter", { text: this.work.state.text, entry });
-      this.work.edit({ text, tray: [] });
+    this.answer(async () => {
+      await this.#send(entry);
       clear?.();
     });
+  }
+
+  /** @param {() => Promise<unknown>} action */
+  answer(action) {
+    // A second click on the same button must not answer the next question.
+    if (!this.work.actionsWaiting && this.scene.current) this.work.act("entry", action);
+  }
+
+  /** @param {string | object | null} entry */
+  async #send(entry) {
+    const { text } = await call("follow.enter", { text: this.work.state.text, entry });
+    this.work.edit({ text, tray: [] });
+  }
+
+  /** Add cards to those of a hand or a draw. The last of them enters them all. @param {string[]} names */
+  async takeCards(names) {
+    const tray = [...this.work.state.tray, ...names];
+    if (tray.length < (this.scene.value?.question?.count ?? 0)) this.work.edit({ tray });
+    else await this.#send(tray.join("; "));
   }
 
   /** The choices that use all that is picked; exactly that, if there are any such. @param {Question} question */

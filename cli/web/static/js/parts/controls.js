@@ -5,6 +5,12 @@ import { download } from "../core/files.js";
 
 /** @typedef {import("../core/dom.js").Child} Child @typedef {import("../core/dom.js").Props} Props */
 
+/** A larger number would reach the server as a float. */
+const LARGEST_NUMBER = 1e9;
+
+/** @type {WeakMap<Element, string>} What the text in each line to send is about. */
+const topics = new WeakMap();
+
 /** @param {Child} label @param {() => unknown} onclick @param {Props} props */
 export function button(label, onclick, props = {}) {
   return h("button", { type: "button", onclick, ...props }, label);
@@ -56,18 +62,36 @@ export function textField(label, value, onChange, props = {}) {
 /** @param {string} label @param {number | null} value @param {(value: number | null) => unknown} onChange @param {Props} props */
 export function numberField(label, value, onChange, props = {}) {
   /** @param {string} text */
-  const onText = (text) => onChange(text === "" ? null : Math.round(Number(text)));
+  const onText = (text) => {
+    const number = Math.max(-LARGEST_NUMBER, Math.min(Math.round(Number(text)), LARGEST_NUMBER));
+    onChange(text === "" ? null : number);
+  };
   return textField(label, String(value ?? ""), onText, { type: "number", min: 1, ...props });
 }
 
-/** @param {string} label @param {string} value @param {string[][]} options each a value and its text @param {(value: string) => unknown} onChange */
-export function selectField(label, value, options, onChange) {
+/** @param {string} label @param {string} value @param {string[][]} options each a value and its text @param {(value: string) => unknown} onChange @param {Props} props */
+export function selectField(label, value, options, onChange, props = {}) {
   const select = h(
     "select",
-    { value, "aria-label": label, onchange: (event) => onChange(event.target.value) },
+    { value, "aria-label": label, onchange: (event) => onChange(event.target.value), ...props },
     options.map(([each, text]) => h("option", { value: each }, text ?? each)),
   );
   return h("label.field", {}, h("span", {}, label), select);
+}
+
+/**
+ * A list whose choice does something. A key opens it, and does not take the next option unseen.
+ * @type {typeof selectField}
+ */
+export function menuField(label, value, options, onChange, props = {}) {
+  /** @param {KeyboardEvent & {target: HTMLSelectElement}} event */
+  const onkeydown = (event) => {
+    const isChoosing = /^(Arrow\w+|Page\w+|Home|End|\S)$/.test(event.key);
+    if (!isChoosing || event.ctrlKey || event.metaKey || !event.target.showPicker) return;
+    event.preventDefault();
+    event.target.showPicker();
+  };
+  return selectField(label, value, options, onChange, { onkeydown, ...props });
 }
 
 /** @param {string} label @param {boolean} checked @param {(checked: boolean) => unknown} onChange */
@@ -85,9 +109,14 @@ export function checkbox(label, checked, onChange) {
  * @param {string} label
  * @param {string} verb
  * @param {(text: string, clear: () => void) => unknown} onEnter
- * @param {{placeholder?: string, suggestions?: string[]}} options
+ * @param {{placeholder?: string, suggestions?: string[], topic?: string}} options another `topic` empties it too
  */
-export function entryForm(label, verb, onEnter, { placeholder, suggestions = [] } = {}) {
+export function entryForm(
+  label,
+  verb,
+  onEnter,
+  { placeholder, suggestions = [], topic = "" } = {},
+) {
   const list = `list-${label.replace(/\W/g, "-")}`;
   /** @param {Event & {target: HTMLFormElement}} event */
   const onsubmit = (event) => {
@@ -99,10 +128,15 @@ export function entryForm(label, verb, onEnter, { placeholder, suggestions = [] 
     };
     if (text.trim()) onEnter(text.trim(), clear);
   };
+  /** @param {HTMLInputElement} input */
+  const manage = (input) => {
+    if ((topics.get(input) ?? topic) !== topic) input.value = "";
+    topics.set(input, topic);
+  };
   return h(
     "form.entry",
     { onsubmit, key: label },
-    textField(label, "", () => {}, { placeholder, list: suggestions.length > 0 && list }),
+    textField(label, "", () => {}, { placeholder, list: suggestions.length > 0 && list, manage }),
     h("button", { type: "submit" }, verb),
     h(
       "datalist",

@@ -40,8 +40,7 @@ export function noteList(notes, tone = /** @type {"info" | "warn"} */ ("info")) 
 export function jobStatus(query, doing, verdict) {
   const again = row(button("Try again", () => query.askAgain()));
   if (query.error) {
-    const isInput = query.error.field !== "";
-    return h("div.status", {}, errorNotice(query.error), !isInput && again);
+    return h("div.status", {}, errorNotice(query.error), !query.error.isInput && again);
   }
   if (!query.isRunning) return h("div.status", {}, verdict, query.wasStopped && again);
   const waiting = connection.warming && "the first run compiles the solver, which takes a moment";

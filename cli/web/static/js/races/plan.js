@@ -151,7 +151,7 @@ function deckPanel(error) {
       selectField("Slot", String(slot ?? ""), [["", "The best"], ...numbers], (to) =>
         work.edit({ slot: Number(to) || null }),
       ),
-      selectField("Bonus", String(place), numbers, (to) => work.edit({ place: Number(to) })),
+      selectField("Bonus spaces", String(place), numbers, (to) => work.edit({ place: Number(to) })),
       selectField("Most dents", String(maxDents), [["0"], ...numbers], (to) =>
         work.edit({ maxDents: Number(to) }),
       ),

@@ -13,6 +13,7 @@ import {
   entryForm,
   fileButton,
   iconButton,
+  menuField,
   numberField,
   row,
   selectField,
@@ -37,7 +38,7 @@ export function cardsPanel(cards) {
     }),
     errorNotice(work.errorAt("attraction")),
     row(
-      selectField("Add a ticket", "", tickets, (text) => add("ticket", text)),
+      menuField("Add a ticket", "", tickets, (text) => add("ticket", text)),
       entryForm("Or type one", "Add", (text, clear) => add("ticket", text, clear), {
         placeholder: "plane to HI",
       }),
@@ -53,7 +54,8 @@ export function cardsPanel(cards) {
   );
 }
 
-export function conditionsPanel() {
+/** @param {import("../core/server.js").Refusal | null} error what is wrong with a number */
+export function conditionsPanel(error) {
   const { avoid, end, returns, inOrder, fourCorners, need, within } = work.state;
   const chips = [
     ...avoid.map((state) =>
@@ -77,6 +79,7 @@ export function conditionsPanel() {
         placeholder: "any",
       }),
     ),
+    errorNotice(error),
   );
 }
 

@@ -41,13 +41,19 @@ const tool = () => (work.state.start ? view.tool : "start");
 
 export function routeScreen() {
   const { start, cards: lines, fourCorners } = work.state;
-  const cards = described.ask({ start, cards: lines, fourCorners }).value?.cards ?? [];
+  const cards = described.ask({ cards: lines, fourCorners }).value?.cards ?? [];
   const isReady = Boolean(start) && lines.length > 0 && cards.some((card) => card.states.length);
   const found = routes.ask(isReady ? work.state : null).current;
   const all = routes.error ? [] : (routes.value?.itineraries ?? []);
   const itinerary = all.find((each) => each === view.chosen) ?? all.at(0);
-  const svg = routes.progress?.svg ?? itinerary?.svg ?? found?.svg ?? described.value?.svg;
-  const targets = { selector: "[data-state]", name: stateName, pick };
+  const planned = routes.progress?.svg ?? itinerary?.svg ?? found?.svg;
+  const svg = planned ?? described.value?.svg;
+  const mark = planned ? undefined : markOf(cards);
+  const targets = { selector: "[data-state]", name: stateName, pick, mark };
+  const numberError = routes.error?.field === "numbers" ? routes.error : null;
+  const status = numberError
+    ? help("A number under “Conditions” needs mending first.")
+    : jobStatus(routes, "Planning", found && verdict(found));
   const prompt = start
     ? "Now click the states whose attractions you want to see."
     : "Click the state where you start.";
@@ -55,7 +61,7 @@ export function routeScreen() {
     lead: panel(
       "Best trip",
       errorNotice(described.error),
-      isReady ? jobStatus(routes, "Planning", found && verdict(found)) : notice("info", "", prompt),
+      isReady ? status : notice("info", "", prompt),
     ),
     stage: [
       row(
@@ -65,8 +71,17 @@ export function routeScreen() {
       board(svg && picture(svg, targets)),
       itinerary && itinerariesPanel(all, itinerary),
     ],
-    rest: [cardsPanel(cards), conditionsPanel()],
+    rest: [cardsPanel(cards), conditionsPanel(numberError)],
   });
+}
+
+/** What was clicked, for the bare map that shows while there is no trip. @param {Card[]} cards */
+function markOf(cards) {
+  const { start, avoid, end } = work.state;
+  const visit = cards.flatMap((card) => card.states);
+  const marks = Object.entries({ start: [start], visit, avoid, end });
+  return (/** @type {DOMStringMap} */ { state = "" }) =>
+    marks.flatMap(([mark, states]) => (states.includes(state) ? [mark] : [])).join(" ");
 }
 
 /** @param {DOMStringMap} data */
