@@ -1,9 +1,10 @@
 """Which tiles are interchangeable and which turns look alike: the symmetry that engines break."""
 
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
-from tabletop.puzzles.snap.components.tiles import ROTATIONS, Placement, Tile
+from tabletop.puzzles.snap.components.tiles import ROTATIONS, Face, Placement, Tile, faces_at
 from tabletop.puzzles.snap.rules.puzzle import Puzzle
 
 Look = tuple[Any, ...]
@@ -26,16 +27,22 @@ class Kind:
 
 def look_of(tile: Tile, rotation: int, with_segments: bool) -> Look:
     """All that can be seen of a turned tile. Equal looks make equal layouts."""
-    faces = tile.faces(0, 0, rotation)
+    faces, order = _faces_in_order(len(tile.edges), rotation)
     segments = tile.segments if with_segments else ()
     return (
-        tuple(sorted(zip(faces, tile.edges, strict=True))),
+        tuple([(faces[side], tile.edges[side]) for side in order]),
         tuple(
             sorted(
                 (tuple(sorted(faces[c] for c in s.connections)), s.heads, s.tails) for s in segments
             )
         ),
     )
+
+
+@cache
+def _faces_in_order(sides: int, rotation: int) -> tuple[list[Face], list[int]]:
+    faces = faces_at(sides, 0, 0, rotation)
+    return faces, sorted(range(sides), key=faces.__getitem__)
 
 
 def named_tiles(puzzle: Puzzle) -> set[str]:

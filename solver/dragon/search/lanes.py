@@ -20,8 +20,8 @@ if TYPE_CHECKING:
     from tabletop.solver.dragon.search.complete import Backtracker, SharedProof
 
 _FEWEST_TILES_FOR_A_BEAM = 10
-_LOOSE_SHARES = (-1_000, 1 / 40)
-"""The backtracker's placements at the start, and for each state of the beam: a tenth of the time.
+_LOOSE_SHARES = (-1_000, 1 / 200)
+"""The backtracker's placements at the start, and for each state of the beam: about 2% of the time.
 It starts in debt, so that most loose sets are solved before it is even set up."""
 _TIGHT_SHARES = (20_000, 1 / 8)
 """Where a layout is not to be expected by chance, the backtracker is often the faster."""
@@ -116,9 +116,10 @@ class _Lane:
             yield work
 
     def _turns_with_the_beam(self) -> Iterator[int]:
+        is_tight = log_expected_layouts(self._puzzle) < 0
         owed: float
-        owed, per_state = _TIGHT_SHARES if log_expected_layouts(self._puzzle) < 0 else _LOOSE_SHARES
-        steps = self._beam_steps()
+        owed, per_state = _TIGHT_SHARES if is_tight else _LOOSE_SHARES
+        steps = self._beam_steps(is_tight)
         while self._status is Status.UNKNOWN:
             if owed >= _LEAST_SLICE:
                 yield self._backtrack(int(owed))
@@ -132,11 +133,11 @@ class _Lane:
                     self._status = Status.SOLVED
                 return
 
-    def _beam_steps(self) -> Iterator[int]:
+    def _beam_steps(self, is_tight: bool) -> Iterator[int]:
         with start_up:
             from tabletop.solver.dragon.search.beam.passes import Beam
         memory = MEMORY_BYTES // 2 // self._budget.workers
-        self._beam = Beam(self._puzzle, self._budget.settings.seed, self._number, memory)
+        self._beam = Beam(self._puzzle, self._budget.settings.seed, self._number, memory, is_tight)
         # The process may have less than the beam allows itself. The backtracker needs little.
         with suppress(MemoryError):
             yield from self._beam.steps()

@@ -30,6 +30,7 @@ def follow_dragons(
     new: States,
     children: Children,
     block: Ints,
+    meeting: Ints,
     level: int,
     count: int,
 ) -> None:
@@ -67,7 +68,7 @@ def follow_dragons(
                         block[row + U(1), child - start] = met * (block[row, child - start] != 0)
                     row += U(2)
             begin, pairs = end, max(pairs, np.int64(row) // 2)
-        _join(block, pairs)
+        _join(block, meeting, pairs)
         for slot in range(U(len(marks))):
             for child in range(start, stop):
                 marks[slot, child] = block[U(PAIRED_ROWS) + slot, child - start]
@@ -91,20 +92,23 @@ def _new_marks(
 
 
 @lean_helper
-def _join(block: Ints, pairs: Any) -> None:
-    """Give each pair of marks one number and both their flags, wherever they stand."""
+def _join(block: Ints, meeting: Ints, pairs: Any) -> None:
+    """Give each pair of marks one number and both their flags, wherever they stand.
+
+    The pair is copied to `meeting`, since a loop that reads the array it writes is not vectorized.
+    """
     for pair in range(U(pairs)):
-        ours, theirs = block[U(2) * pair], block[U(2) * pair + U(1)]
-        for row in range(U(len(block))):
-            if row // U(2) == pair or 2 * pairs <= row < PAIRED_ROWS:
-                continue
-            marks = block[row]
-            for column in range(U(BLOCK)):
-                mark, one, other = marks[column], ours[column], theirs[column]
-                joined = np.uint16(one | np.uint16(other & WHOLE))
-                marks[column] = joined if (mark == one) | (mark == other) else mark
         for column in range(U(BLOCK)):
-            ours[column] |= theirs[column] & WHOLE
+            one, other = block[U(2) * pair, column], block[U(2) * pair + U(1), column]
+            meeting[0, column], meeting[1, column] = one, other
+            meeting[2, column] = one | other & WHOLE
+        for row in range(U(len(block))):
+            if 2 * pairs <= row < PAIRED_ROWS:
+                continue
+            for column in range(U(BLOCK)):
+                mark, joined = block[row, column], meeting[2, column]
+                met = (mark == meeting[0, column]) | (mark == meeting[1, column])
+                block[row, column] = mark ^ np.uint16(mark ^ joined) * np.uint16(met)
 
 
 @lean_helper

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from tabletop.solver.dragon.search.beam.odds import HOPELESS
+from tabletop.solver.dragon.search.beam.odds import HOPELESS, Fields
 from tabletop.solver.dragon.search.beam.shapes import (
     MATCHES,
     OPENS,
@@ -41,6 +41,7 @@ class States(NamedTuple):
     marks: Ints
     """For whole dragons, the dragon on each open edge."""
     counters: Ints
+    """Packed, several to a word."""
     sums: Floats
     """Over the laid pieces: what they add to the score for good, and their bias, which fades."""
 
@@ -55,17 +56,27 @@ class Children(NamedTuple):
 class Scratch(NamedTuple):
     """Room for `advance` to work in."""
 
-    offers: Ints
+    holders: Ints
+    fitting: Ints
+    """For one move: the states that can make it, and the pieces with which each can."""
     touching: Ints
     heights: Ints
     keys: Ints
     seen: Ints
+    stocked: Ints
+    """By shape of one level and word, the pieces that any of its states offers."""
 
     @classmethod
-    def for_width(cls, width: int) -> "Scratch":
-        seen = np.zeros(min(_MOST_BUCKETS, 1 << width.bit_length()), U)
-        keys, heights = np.empty(width, np.uint32), np.empty(_BINS, np.int32)
-        return cls(np.empty((width, 2), U), np.zeros((6, 2), U), heights, keys, seen)
+    def for_width(cls, width: int, shapes: int, words: int) -> "Scratch":
+        return cls(
+            np.empty(width + 1, np.uint32),
+            np.empty(width + 1, U),
+            np.zeros((6, 2), U),
+            np.empty(_BINS, np.int32),
+            np.empty(width, np.uint32),
+            np.zeros(_MOST_BUCKETS, U),
+            np.empty((shapes, words), U),
+        )
 
 
 class Graph(NamedTuple):
@@ -80,10 +91,11 @@ class Graph(NamedTuple):
     toggles: Ints
     codes: Ints
     costs: Ints
-    """By pattern of roles, counter and piece."""
+    """By pattern of roles, word of counters and piece."""
     cost_of: Ints
     """Each move's pattern of roles."""
     table: Floats
+    fields: Fields
     allowed: Ints
 
 
@@ -111,17 +123,19 @@ def advance(
 
     `spans` has each shape's columns.
     """
-    moves, first_move, _, _, shape_scores, fits, _, _, costs, cost_of, table, allowed = graph
+    moves, first_move, _, _, shape_scores, fits, _, _, costs, cost_of, table, fields, allowed = (
+        graph
+    )
     first, last = first_move[level], first_move[level + 1]
     gains, width = plan.gains[min(level, len(plan.gains) - 1)], plan.widths[level]
-    if level:
-        shapes = moves[first_move[level - 1], TARGET], moves[first - 1, TARGET] + 1
-        _drop_repeats(graph, shapes, spans, states, scratch)
+    oldest = moves[first_move[level - 1], TARGET] if level else 0
+    shapes = oldest, moves[first - 1, TARGET] + 1 if level else 1
+    _drop_repeats(graph, shapes, spans, states, scratch)
     offers, frontier, _, counters, sums = states
     scores, child_moves, parents, pieces = children
     weight, rim = plan.fades[level], fits.shape[2] - 1
-    work, touching, heights, _, _ = scratch
-    count, room = U(0), U(len(scores) - 64)
+    holders, fitting, touching, heights, _, _, stocked = scratch
+    count, room = U(0), U(len(scores))
     for move in range(first, last):
         begin, end = U(spans[moves[move, SOURCE], 0]), U(spans[moves[move, SOURCE], 1])
         if begin == end:
@@ -139,47 +153,57 @@ def advance(
             for side in range(6):
                 if moves[move, ROLES + side] == RIM:
                     mask &= fits[word, side, rim]
+            if not mask & stocked[moves[move, SOURCE] - oldest, word]:
+                continue
             a, b, c = touching[0, 0], touching[1, 0], touching[2, 0]
             at_a, at_b, at_c = touching[0, 1], touching[1, 1], touching[2, 1]
             found = U(0)
             for state in range(begin, end):
                 offer = offers[word, state] & mask & fits[word, a, frontier[at_a, state]]
                 offer &= fits[word, b, frontier[at_b, state]] & fits[word, c, frontier[at_c, state]]
-                work[found, 0], work[found, 1] = state, offer
+                holders[found], fitting[found] = state, offer
                 found += U(offer != 0)
             for extra in range(3, touched):
-                a, at_a = touching[extra, 0], touching[extra, 1]
+                a, at_a, kept = touching[extra, 0], touching[extra, 1], U(0)
                 for at in range(found):
-                    work[at, 1] &= fits[word, a, frontier[at_a, work[at, 0]]]
-            at = U(0)
-            while at < found:
-                fresh = count
-                while at < found and count < room:
-                    offer = work[at, 1]
-                    parents[count] = work[at, 0]
-                    pieces[count] = U(64) * word + U(lowest_bit(offer))
-                    count += U(offer != 0)
-                    work[at, 1] = offer = offer & (offer - U(1))
-                    at += U(offer == 0)
-                for child in range(fresh, count):
-                    state, piece = parents[child], pieces[child]
+                    offer = fitting[at] & fits[word, a, frontier[at_a, holders[at]]]
+                    holders[kept], fitting[kept] = holders[at], offer
+                    kept += U(offer != 0)
+                found = kept
+            # Each round takes one piece from every offer, so that no branch depends on an offer.
+            while found:
+                if count + found > room:
+                    count = _keep_best(children, count, width, heights)
+                kept = U(0)
+                for at in range(found):
+                    state, offer = holders[at], fitting[at]
+                    piece = U(64) * word + U(lowest_bit(offer))
+                    offer &= offer - U(1)
+                    holders[kept], fitting[kept] = state, offer
+                    kept += U(offer != 0)
                     lasting, fading = (
                         sums[0, state] + gains[0, piece],
                         sums[1, state] + gains[1, piece],
                     )
-                    scores[child] = shape_score + lasting + weight * fading
-                    child_moves[child] = move
-                for k in range(U(0), U(len(counters)), U(2)):
-                    for child in range(fresh, count):
-                        state, piece = parents[child], pieces[child]
-                        one = table[U(counters[k, state] - costs[cost, k, piece])]
-                        two = table[U(counters[k + U(1), state] - costs[cost, k + U(1), piece])]
-                        scores[child] += one + two
-                if count == room:
-                    count = _keep_best(children, count, width, heights)
+                    odds = _odds(table, counters[0, state] - costs[cost, 0, piece], fields)
+                    child = count + at
+                    scores[child] = shape_score + lasting + weight * fading + odds
+                    child_moves[child], parents[child], pieces[child] = move, state, piece
+                for k in range(U(1), U(len(counters))):
+                    for child in range(count, count + found):
+                        packed = counters[k, parents[child]] - costs[cost, k, pieces[child]]
+                        scores[child] += _odds(table, packed, fields)
+                count, found = count + found, kept
     count = _keep_best(children, count, width, heights)
     _build(graph, children, count, spans, states, new, gains)
     return int(count)
+
+
+@lean_helper
+def _odds(table: Floats, packed: Any, fields: Fields) -> Any:
+    """The sum of the terms of one word's counters."""
+    even = table[packed & fields.even] + table[packed >> U(32) & fields.even]
+    return even + (table[packed >> U(16) & fields.odd] + table[packed >> U(48) & fields.odd])
 
 
 @lean_kernel
@@ -223,7 +247,7 @@ def _build(
     gains: Floats,
 ) -> None:
     """Make the states of the first `count` children, and note where each shape's lie."""
-    moves, _, carries, _, _, _, toggles, codes, costs, cost_of, _, _ = graph
+    moves, _, carries, _, _, _, toggles, codes, costs, cost_of, _, _, _ = graph
     offers, frontier, _, counters, sums = states
     new_offers, new_frontier, _, new_counters, new_sums = new
     _, child_moves, parents, pieces = children
@@ -274,12 +298,19 @@ def _drop_repeats(
                 keys[state] = keys[state] * np.uint32(1_000_003) + frontier[slot, state]
             for state in range(begin, end if len(marks) else begin):
                 keys[state] += (marks[slot, state] & np.uint32(WHOLE)) << np.uint32(16)
+        # Repeats lie within one shape, so a few states need only a few buckets, which stay cached.
+        buckets = U(64)
+        while buckets < min(U(4) * (end - begin), U(len(seen))):
+            buckets *= U(2)
         for state in range(begin, end):
             key = U(keys[state]) * _MIX
             for word in range(U(len(offers))):
                 key = (key ^ (key >> U(32)) ^ offers[word, state]) * _MIX
-            bucket = (key >> U(40)) & U(len(seen) - 1)
-            if seen[bucket] == key:
-                for word in range(U(len(offers))):
-                    offers[word, state] = 0
-            seen[bucket] = key
+            bucket = key >> U(40) & buckets - U(1)
+            keys[state], seen[bucket] = seen[bucket] != key, key
+        for word in range(U(len(offers))):
+            stocked = U(0)
+            for state in range(begin, end):
+                offers[word, state] *= keys[state]
+                stocked |= offers[word, state]
+            scratch.stocked[shape - shapes[0], word] = stocked

@@ -12,6 +12,7 @@ Each term is kept as a *counter*: an index into one table, which laying a piece 
 
 import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,21 +21,33 @@ from tabletop.solver.dragon.search.beam.tables import BeamTables
 from tabletop.solver.runtime.arrays import Floats, Ints
 
 HOPELESS = -1e6
-_RIM_WEIGHT = 1.7
+_RIM_WEIGHT = 1.95
+_PER_RIM_EDGE, _PER_OPEN_EDGE = 0.17, 0.14
+"""Tuned bonuses for shapes that keep their freedom for later, when the beam has fewer choices."""
 
 # One piece lowers a spare count by at most this much, so the pairs' table has this much around it.
 _MARGIN = 12
 
 
+class Fields(NamedTuple):
+    """A word has a counter in each half, or in each quarter if the table is small enough."""
+
+    even: np.uint64
+    """The mask for the first counter of a half."""
+    odd: np.uint64
+    """The mask for its second, which is 0 if it has none."""
+
+
 @dataclass(frozen=True)
 class Odds:
     table: Floats
+    fields: Fields
     counters: Ints
     """At the start."""
     costs: Ints
-    """By role and label, how a connection lowers each counter."""
+    """By role and label, how a connection lowers each word of counters."""
     piece_costs: Ints
-    """By counter and piece, how laying it lowers that besides."""
+    """By word and piece, how laying it lowers that besides."""
 
 
 def label_odds(tables: BeamTables, rim: int, slots: int) -> Odds | None:
@@ -83,18 +96,23 @@ def label_odds(tables: BeamTables, rim: int, slots: int) -> Odds | None:
         piece_costs[len(counters)] = tables.optional
         counters.append(own.size + pairs.size + len(room) - 1)
 
-    # The kernel takes counters two at a time. An extra one stays at ln 0! + ln g(0), which is 0.
-    counters += [0] * (len(counters) % 2)
     costs = np.empty((3, *lay.shape), np.int32)
     costs[MATCHES] = lay - promise
     costs[OPENS] = lay + promise + spend + spend[mates]
     costs[RIM] = lay + spend if tables.border is None else costs[MATCHES]
     table = np.concatenate((own.ravel(), pairs.ravel(), room)).astype(np.float32)
+    per_word = 4 if len(table) <= 1 << 16 else 2
+    word, field = np.divmod(np.arange(len(counters)), per_word)
+    units = np.zeros((len(piece_costs), word[-1] + 1), np.int64)
+    units[np.arange(len(counters)), word] = 1 << field * (64 // per_word)
+    # A field with no counter stays at ln 0! + ln g(0), which is 0.
+    mask = np.uint64((1 << 64 // per_word) - 1)
     return Odds(
         table,
-        np.array(counters, np.int32),
-        costs[..., : len(counters)],
-        piece_costs[: len(counters)],
+        Fields(mask, mask if per_word == 4 else np.uint64(0)),
+        (counters @ units[: len(counters)]).view(np.uint64),
+        (costs @ units).view(np.uint64),
+        (units.T @ piece_costs).view(np.uint64),
     )
 
 
@@ -103,6 +121,7 @@ def shape_odds(tilings: Floats, ahead: Ints, *, bordered: bool) -> Floats:
     rim, joins = ahead[:, RIM] * (not bordered), ahead[:, OPENS]
     factorials = _log_factorials(ahead.max() + 1)
     score: Floats = tilings + factorials[rim] + factorials[joins] - rim * math.log(_RIM_WEIGHT)
+    score += _PER_RIM_EDGE * rim + _PER_OPEN_EDGE * (ahead[:, MATCHES] - joins)
     return score.astype(np.float32)
 
 

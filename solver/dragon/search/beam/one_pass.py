@@ -62,9 +62,10 @@ class Terrain:
             tables.fits,
             tables.toggles,
             tables.codes,
-            np.ascontiguousarray(np.swapaxes(costs, 1, 2) + odds.piece_costs, np.int32),
+            np.ascontiguousarray(np.swapaxes(costs, 1, 2) + odds.piece_costs),
             cost_of,
             odds.table,
+            odds.fields,
             tables.allowed,
         )
         return cls(tables, shapes, odds.counters, graph)
@@ -75,7 +76,7 @@ class Terrain:
 
     def bytes_needed(self, widths: list[int]) -> int:
         """The memory of a pass with these widths."""
-        state = 8 * len(self.tables.on_offer) + 4 * self.slots + 4 * len(self.counters) + 8
+        state = 8 * len(self.tables.on_offer) + 4 * self.slots + 8 * len(self.counters) + 8
         return max(widths) * (2 * state + 14 * _CHILDREN_PER_STATE + 20) + 10 * sum(widths)
 
 
@@ -86,18 +87,23 @@ class BeamPass:
         self._terrain = terrain
         tables, shapes, width = terrain.tables, terrain.shapes, max(widths)
         self._states = even, odd = _states(terrain, width), _states(terrain, width)
-        even.offers[:, 0], even.counters[:, 0], even.sums[:, 0] = tables.on_offer, terrain.counters, 0
+        even.offers[:, 0], even.counters[:, 0], even.sums[:, 0] = (
+            tables.on_offer,
+            terrain.counters,
+            0,
+        )
         spans = np.zeros((len(shapes.tilings), 2), np.int64)
         spans[0, 1] = 1
         room = _CHILDREN_PER_STATE * width + 1024
         children = Children(*(np.empty(room, kind) for kind in ("f4", "u4", "u4", "u2")))
-        plan, scratch = _plan(tables, widths, steering), Scratch.for_width(width)
-        block = np.empty((PAIRED_ROWS + terrain.slots, BLOCK), np.uint16)
+        plan = _plan(tables, widths, steering)
+        scratch = Scratch.for_width(width, int(np.diff(shapes.first_move).max()), len(even.offers))
+        blocks = [np.empty((rows, BLOCK), np.uint16) for rows in (PAIRED_ROWS + terrain.slots, 3)]
         dragons = shapes.moves, shapes.carries, shapes.open_edges, tables.segments
         turns = (even, odd, children), (odd, even, children)
         self._advance = [prepared(advance, terrain.graph, plan, spans, *t, scratch) for t in turns]
         self._follow = [
-            prepared(follow_dragons, *dragons, *t, block) for t in turns if tables.segments.size
+            prepared(follow_dragons, *dragons, *t, *blocks) for t in turns if tables.segments.size
         ]
         self._children = children
         self._history: list[tuple[Ints, Ints, Ints]] = []
@@ -160,6 +166,6 @@ def _states(terrain: Terrain, width: int) -> States:
         np.zeros((len(terrain.tables.on_offer), width), np.uint64),
         np.zeros((terrain.slots, width), np.uint16),
         np.zeros((terrain.slots if terrain.tables.segments.size else 0, width), np.uint16),
-        np.zeros((len(terrain.counters), width), np.int32),
+        np.zeros((len(terrain.counters), width), np.uint64),
         np.zeros((2, width), np.float32),
     )

@@ -10,19 +10,18 @@ from numpy.typing import NDArray
 
 from tabletop.puzzles.snap.components.tiles import Placement
 from tabletop.puzzles.snap.rules.puzzle import Layout, Puzzle
-from tabletop.solver.dragon.analysis.looseness import log_expected_layouts
 from tabletop.solver.dragon.search.beam.one_pass import BeamPass, Terrain
 from tabletop.solver.dragon.search.beam.shapes import Shapes, build_shapes
 from tabletop.solver.dragon.search.beam.steering import LAST_TILES, Pilot
 from tabletop.solver.dragon.search.beam.tables import BeamTables, encode_pieces
 
-# Tuned on hard `dense` sets, by the different states that reach 33 or 34 of 36 tiles for the work.
-_FIRST_WIDTH, _NARROWEST, _FLOOR = 256, 128, 50
-_FAST_GROWTH, _SLOW_GROWTH, _WIDE = 2, 1.1, 6_000
-"""Past a width that fills the cache, many passes that differ find more than a few wider ones."""
-_ENDGAME, _TAPER = 14, 1.13
-"""The last tiles get the full width; before them, each level is narrower by the taper."""
-_GRAPHS = ((0, 2, 40), (2_000, 4, 400), (50_000, 6, 2_000))
+# Tuned on hard sets of 36 tiles, by the completions that a second of search can expect.
+_FIRST_WIDTH, _NARROWEST, _FLOOR = 256, 128, 22
+_FAST_GROWTH, _SLOW_GROWTH, _WIDE = 2, 1.1, 100_000
+"""Past that width, many passes that differ find more than a few wider ones."""
+_PEAK, _RISE, _FALL = 15, 1.13, 1.04
+"""With so many tiles left, a level has the full width. It rises to that, and falls after it."""
+_GRAPHS = ((0, 2, 40), (2_000, 4, 400), (60_000, 6, 2_000))
 """From which width on each graph pays for itself, its slack, and its most shapes a level."""
 _MOST_SHAPES = 150_000
 _SMALL_BOARD, _BAND, _LAST_BAND = 120, 4, 8
@@ -31,9 +30,11 @@ _SMALL_BOARD, _BAND, _LAST_BAND = 120, 4, 8
 class Beam:
     """A resumable search for one layout. Beams of different `lane` take different ways."""
 
-    def __init__(self, puzzle: Puzzle, seed: int, lane: int, memory: int) -> None:
+    def __init__(
+        self, puzzle: Puzzle, seed: int, lane: int, memory: int, is_tight: bool = False
+    ) -> None:
         self._puzzle, self._mirrored, self._memory = puzzle, (seed + lane) % 2, memory
-        self._is_tight = log_expected_layouts(puzzle) < 0
+        self._is_tight = is_tight
         self._random = np.random.default_rng([seed % 2**64, lane])
         self._terrains: dict[tuple[int, int], Terrain | None] = {}
         self._pass: BeamPass | None = None
@@ -122,5 +123,8 @@ def _fill_order(width: int, height: int) -> NDArray[Any]:
 
 def _widths(width: float, tiles: int) -> list[int]:
     floor = min(width, max(_NARROWEST, width / _FLOOR))
-    tapered = (width * _TAPER ** min(0, _ENDGAME - left) for left in range(tiles, 0, -1))
+    tapered = (
+        width * min(_RISE ** (_PEAK - left), _FALL ** min(0, left - _PEAK))
+        for left in range(tiles, 0, -1)
+    )
     return [math.ceil(max(floor, level)) for level in tapered]

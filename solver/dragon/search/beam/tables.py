@@ -5,6 +5,7 @@ open edge shows: its label, or a number of its own when a forbidden join names i
 """
 
 import math
+from collections import Counter
 from dataclasses import dataclass
 from itertools import product
 
@@ -64,7 +65,7 @@ def encode_pieces(puzzle: Puzzle) -> BeamTables | None:
         Kind((puzzle.tile_named[given.tile],), (given.rotation // 180 * 180,), (0,))
         for given in puzzle.given
     ]
-    kinds = givens + kinds_of(puzzle)
+    kinds = givens + _rarest_last(kinds_of(puzzle))
     tiles = [pair for kind in kinds for pair in zip(kind.tiles, kind.offsets, strict=True)]
     sides = [
         [(tile, (side + (turn + half) // 60) % 6) for side in range(6)]
@@ -102,6 +103,12 @@ def encode_pieces(puzzle: Puzzle) -> BeamTables | None:
         np.repeat([int(tile.name not in puzzle.required_tiles) for tile, _ in tiles], 2),
         np.ascontiguousarray(_masks(allowed).T),
     )
+
+
+def _rarest_last(kinds: list[Kind]) -> list[Kind]:
+    """Tiles with rare labels are laid early, and then the last word of offers can be skipped."""
+    shown = Counter(label for kind in kinds for tile in kind.tiles for label in tile.edges)
+    return sorted(kinds, key=lambda kind: -math.prod(shown[label] for label in kind.tiles[0].edges))
 
 
 def _codes(
