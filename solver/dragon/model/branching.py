@@ -8,7 +8,7 @@ from typing import Any
 
 from tabletop.puzzles.snap.components.tiles import Cell
 from tabletop.puzzles.snap.rules.puzzle import Puzzle
-from tabletop.solver.dragon.model.variables import Option, Variables
+from tabletop.solver.dragon.model.variables import Variables
 from tabletop.solver.runtime.cpsat import cp_model
 
 # Presolve has given false proofs. It also costs more than it saves here, as do the other four.
@@ -21,6 +21,13 @@ LEAN: dict[str, Any] = {
 }
 GUIDED: dict[str, Any] = LEAN | {"search_branching": cp_model.FIXED_SEARCH, "num_workers": 1}
 """One worker follows the order that `guide` gives."""
+HASTY: dict[str, Any] = GUIDED | {
+    "minimization_algorithm": "NONE",
+    "binary_minimization_algorithm": "NO_BINARY_MINIMIZATION",
+    "subsumption_during_conflict_analysis": False,
+    "clause_cleanup_period": 300,
+}
+"""A short run ends before shorter learned clauses could repay the work of shortening them."""
 COUNTING: dict[str, Any] = LEAN | {
     "linearization_level": 2,
     "add_lp_constraints_lazily": False,
@@ -45,16 +52,13 @@ def tile_ease(puzzle: Puzzle) -> dict[str, float]:
 def guide(board: Variables, order: Sequence[Cell], rng: Random) -> None:
     """Fill the cells in order, trying tiles with rare labels first: the easy ones end the job."""
     ease = {name: value + rng.gauss(0, _NOISE) for name, value in tile_ease(board.puzzle).items()}
-    branch_on(board, order, lambda option: ease[option.at.tile])
-
-
-def branch_on(board: Variables, order: Sequence[Cell], cost: Callable[[Option], float]) -> None:
-    """Fill the cells in order, each with the cheapest option that is left."""
-    rank = _ranks(order)
-    options = sorted(board.options, key=lambda o: (min(map(rank.__getitem__, o.cells)), cost(o)))
-    board.model.add_decision_strategy(
-        [option.chosen for option in options], cp_model.CHOOSE_FIRST, cp_model.SELECT_MAX_VALUE
-    )
+    rank, options = _ranks(order), board.options
+    first = {cells: min(map(rank.__getitem__, cells)) for cells in {o.cells for o in options}}
+    keys = [(first[option.cells], ease[option.at.tile]) for option in options]
+    # `add_decision_strategy` would make an expression of each, which costs as much as a short run.
+    strategy = board.model.proto.search_strategy.add()
+    strategy.variables.extend(sorted(range(len(options)), key=keys.__getitem__))
+    strategy.domain_reduction_strategy = cp_model.SELECT_MAX_VALUE
 
 
 def break_board_turns(board: Variables, order: Sequence[Cell]) -> None:

@@ -12,7 +12,8 @@ from tabletop.puzzles.snap.components.tiles import Cell
 from tabletop.puzzles.snap.rules.dragon_king import check_layout
 from tabletop.puzzles.snap.rules.puzzle import Layout, Puzzle
 from tabletop.solver.dragon.analysis.cell_order import growing_square
-from tabletop.solver.dragon.model.branching import COUNTING, GUIDED, break_board_turns, guide
+from tabletop.solver.dragon.analysis.looseness import has_many_layouts
+from tabletop.solver.dragon.model.branching import COUNTING, GUIDED, HASTY, break_board_turns, guide
 from tabletop.solver.dragon.model.groups import look_alikes
 from tabletop.solver.dragon.model.implied import IMPLIED
 from tabletop.solver.dragon.model.runs import (
@@ -32,9 +33,11 @@ from tabletop.solver.runtime.parallel import run_together
 ENGINE = "cpsat"
 
 _BRIEF_CONFLICTS = 300
-_SHORT_CONFLICTS = 600
+_SHORT_CONFLICTS = 800
 _FIRST_LONG_CONFLICTS = 5_000
-_LONG_CONFLICTS_PER_SHORT_RUN = 1_500
+_LONG_CONFLICTS_PER_SHORT_RUN = 500
+_LOOSE_FAVOR = 5
+"""A large set with many layouts gets so many times more short runs, since it needs no proof."""
 _FEW_TILES = 18
 """With no more tiles to lay than this, the first runs nearly always settle the puzzle."""
 
@@ -112,14 +115,17 @@ class _Lane:
         puzzle = self._puzzle
         orders = cycle([growing_square(puzzle, (self._number + turn) % 4) for turn in range(4)])
         whole, conflicts = None, _FIRST_LONG_CONFLICTS
+        is_large = puzzle.tiles_needed - len(puzzle.given) > _FEW_TILES
+        favor = _LOOSE_FAVOR if is_large and has_many_layouts(puzzle) else 1
         while True:
-            if whole or puzzle.tiles_needed - len(puzzle.given) > _FEW_TILES:
+            # At the start, one lane's windows are enough to have something to show.
+            if whole or (is_large and self._number == 0):
                 for layout in roll(puzzle, next(orders), self._budget, self._rng):
                     if self._note(layout):
                         return Status.SOLVED
             whole = whole or build_within(self._budget, puzzle, look_alikes(puzzle))
-            short_runs = repeat(_SHORT_CONFLICTS, conflicts // _LONG_CONFLICTS_PER_SHORT_RUN)
-            for limit in chain(short_runs, [conflicts]):
+            short_runs = favor * conflicts // _LONG_CONFLICTS_PER_SHORT_RUN if is_large else 3
+            for limit in chain(repeat(_SHORT_CONFLICTS, short_runs), [conflicts]):
                 status, _ = self.attempt(whole.copy(), next(orders), limit)
                 if status is not Status.UNKNOWN:
                     return status
@@ -132,8 +138,9 @@ class _Lane:
             raise OutOfTimeError
         guide(board, order, self._rng)
         break_board_turns(board, order)
+        parameters = HASTY if conflicts <= _SHORT_CONFLICTS else GUIDED
         status, layout = find_layout(
-            board, self._budget, max_number_of_conflicts=conflicts, **GUIDED
+            board, self._budget, max_number_of_conflicts=conflicts, **parameters
         )
         self._fullest = layout or self._fullest
         return status, layout
