@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 # Successive halving: for each round, the moves still in it and the orders that each is tried on.
 _FOR_A_PLAYER = ((60, 48), (12, 240), (5, 720))
-_FOR_A_BOT = ((14, 12), (4, 60))
+_FOR_A_BOT = ((20, 20), (6, 60), (3, 160))
 _ORDERS_A_SLICE = 24
 _USUAL_NEED = 7
 _TURNS_A_WIN = 30
