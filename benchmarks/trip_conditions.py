@@ -1,6 +1,7 @@
 """Routes of 7 attractions and 5 tickets under every mix of conditions, beside the CP-SAT engine."""
 
 import argparse
+import gc
 import statistics
 import time
 from itertools import combinations
@@ -65,6 +66,7 @@ def main():
     # Load both engines and the kernels before the clock starts.
     timed(route(0, 7, 5), "search", None, {})
     timed(route(0, 2, 0), "cpsat", None, {})
+    gc.freeze()  # Or the search would be charged for collections that walk the peer's modules.
     print("| question | search proved | median | 99th percentile | worst | CP-SAT |")
     print("|---|---|---|---|---|---|")
     for question, asked in QUESTIONS.items():

@@ -85,6 +85,7 @@ INTERNAL = [
     "Course.steps_to_go",
     "Course.sections",
     "Course.spec",
+    "SledView.lead_place",
     "SledView.options",
     "SledView.options_with",
     "SledView.check",

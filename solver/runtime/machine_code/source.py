@@ -23,7 +23,7 @@ class Source:
 
 
 class Instruction(Source):
-    """A function that compiles to an instruction or a few, which `instructions.py` has under its name."""
+    """It compiles to an instruction or a few, which `instructions.py` has under its name."""
 
 
 def names_in(code: CodeType) -> list[str]:
