@@ -3,6 +3,7 @@
 import cmath
 import math
 from collections.abc import Iterable
+from functools import lru_cache
 
 from rich.cells import cell_len
 
@@ -19,6 +20,7 @@ _CARD = "#fbf4e2"
 _CUT = "#7d705a"
 _FUR = "#f59a2e"
 _LONGEST_TEXT = 16
+_CURVES_REMEMBERED = 2048
 # Scales along the spine differ by color, for gray printers and color-blind eyes.
 _SCALES = ((7, "0.1 12"), (3, "0.1 6"), (5, "0.1 6 0.1 12"), (4, "3 9"), (2, "30 0"), (9, "0.1 18"))
 _SKULL = "M-1,-8C2,-15 12,-16 17,-10Q20,-6 25,-7.5C35,-9 35,9 25,7.5Q20,6 17,10C12,16 2,15 -1,8"
@@ -198,6 +200,7 @@ def _edge_path(port: Port) -> str:
     return path + f"L{_pairs([port.middle + along * CELL / 2])}"
 
 
+@lru_cache(maxsize=_CURVES_REMEMBERED)
 def _curve_path(curve: Curve, upto: float = 1) -> str:
     a, b, c, _ = curve
     first, second = a + (b - a) * upto, b + (c - b) * upto
@@ -205,6 +208,7 @@ def _curve_path(curve: Curve, upto: float = 1) -> str:
     return f"M{_pairs([a])}C{_pairs(controls)}"
 
 
+@lru_cache(maxsize=_CURVES_REMEMBERED)
 def _spikes_path(curve: Curve) -> str:
     """Diamonds under a body, whose tips show as a crest on both sides."""
     length = sum(

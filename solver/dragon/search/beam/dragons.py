@@ -9,7 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from tabletop.solver.dragon.search.beam.kernel import Children, States, U
+from tabletop.solver.dragon.search.beam.arrays import Children, States
+from tabletop.solver.dragon.search.beam.kernel import U
 from tabletop.solver.dragon.search.beam.odds import HOPELESS
 from tabletop.solver.dragon.search.beam.shapes import MATCHES, RIM, ROLES, SLOTS, TARGET
 from tabletop.solver.dragon.search.beam.tables import FLAG_BITS, WHOLE
@@ -108,6 +109,7 @@ def _join(block: Ints, meeting: Ints, pairs: Any) -> None:
             for column in range(U(BLOCK)):
                 mark, joined = block[row, column], meeting[2, column]
                 met = (mark == meeting[0, column]) | (mark == meeting[1, column])
+                # Written as a choice between two values, this would not be vectorized either.
                 block[row, column] = mark ^ np.uint16(mark ^ joined) * np.uint16(met)
 
 

@@ -4,10 +4,11 @@ States are stored a field to a row, so that each inner loop is a short run over 
 Indices are unsigned where it counts, since numba tests signed ones for a count from the end.
 """
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
+from tabletop.solver.dragon.search.beam.arrays import BINS, Children, Graph, Plan, Scratch, States
 from tabletop.solver.dragon.search.beam.odds import HOPELESS, Fields
 from tabletop.solver.dragon.search.beam.shapes import (
     MATCHES,
@@ -26,86 +27,8 @@ U: Any = np.uint64
 VIABLE = HOPELESS / 10
 """Any score below this has a hopeless term."""
 
-_BINS, _BINS_PER_NAT = 1024, 48
-_MOST_BUCKETS = 1 << 14
+_BINS_PER_NAT = 48
 _MIX = U(0x9E3779B97F4A7C15)
-
-
-class States(NamedTuple):
-    """A column for each state. Those of one shape lie together."""
-
-    offers: Ints
-    """The words of a mask of the pieces on offer."""
-    frontier: Ints
-    """The code on each open edge."""
-    marks: Ints
-    """For whole dragons, the dragon on each open edge."""
-    counters: Ints
-    """Packed, several to a word."""
-    sums: Floats
-    """Over the laid pieces: what they add to the score for good, and their bias, which fades."""
-
-
-class Children(NamedTuple):
-    scores: Floats
-    moves: Ints
-    parents: Ints
-    pieces: Ints
-
-
-class Scratch(NamedTuple):
-    """Room for `advance` to work in."""
-
-    holders: Ints
-    fitting: Ints
-    """For one move: the states that can make it, and the pieces with which each can."""
-    touching: Ints
-    heights: Ints
-    keys: Ints
-    seen: Ints
-    stocked: Ints
-    """By shape of one level and word, the pieces that any of its states offers."""
-
-    @classmethod
-    def for_width(cls, width: int, shapes: int, words: int) -> "Scratch":
-        return cls(
-            np.empty(width + 1, np.uint32),
-            np.empty(width + 1, U),
-            np.zeros((6, 2), U),
-            np.empty(_BINS, np.int32),
-            np.empty(width, np.uint32),
-            np.zeros(_MOST_BUCKETS, U),
-            np.empty((shapes, words), U),
-        )
-
-
-class Graph(NamedTuple):
-    """What the passes over one graph of shapes have in common."""
-
-    moves: Ints
-    first_move: Ints
-    carries: Ints
-    open_edges: Ints
-    shape_scores: Floats
-    fits: Ints
-    toggles: Ints
-    codes: Ints
-    costs: Ints
-    """By pattern of roles, word of counters and piece."""
-    cost_of: Ints
-    """Each move's pattern of roles."""
-    table: Floats
-    fields: Fields
-    allowed: Ints
-
-
-class Plan(NamedTuple):
-    """What makes one pass differ from another."""
-
-    widths: Ints
-    gains: Floats
-    """By level, what each piece adds to the two sums. The last holds for all later levels."""
-    fades: Floats
 
 
 @lean_kernel
@@ -123,9 +46,7 @@ def advance(
 
     `spans` has each shape's columns.
     """
-    moves, first_move, _, _, shape_scores, fits, _, _, costs, cost_of, table, fields, allowed = (
-        graph
-    )
+    moves, first_move, _, _, shape_scores, fits, _, _, costs, cost_of, table, fields, _ = graph
     first, last = first_move[level], first_move[level + 1]
     gains, width = plan.gains[min(level, len(plan.gains) - 1)], plan.widths[level]
     oldest = moves[first_move[level - 1], TARGET] if level else 0
@@ -149,7 +70,7 @@ def advance(
                 touched += 1
         shape_score, cost = shape_scores[moves[move, TARGET]], U(cost_of[move])
         for word in range(U(len(offers))):
-            mask = allowed[min(level, len(allowed) - 1), word]
+            mask = graph.allowed[min(level, len(graph.allowed) - 1), word]
             for side in range(6):
                 if moves[move, ROLES + side] == RIM:
                     mask &= fits[word, side, rim]
@@ -181,10 +102,8 @@ def advance(
                     offer &= offer - U(1)
                     holders[kept], fitting[kept] = state, offer
                     kept += U(offer != 0)
-                    lasting, fading = (
-                        sums[0, state] + gains[0, piece],
-                        sums[1, state] + gains[1, piece],
-                    )
+                    lasting = sums[0, state] + gains[0, piece]
+                    fading = sums[1, state] + gains[1, piece]
                     odds = _odds(table, counters[0, state] - costs[cost, 0, piece], fields)
                     child = count + at
                     scores[child] = shape_score + lasting + weight * fading + odds
@@ -213,10 +132,10 @@ def _keep_best(children: Children, count: Any, width: int, heights: Ints) -> Any
     top = np.int32(VIABLE)
     for child in range(count):
         top = max(top, np.int32(scores[child]) + np.int32(1))
-    ceiling, scale, lowest = np.float32(top), np.float32(_BINS_PER_NAT), np.float32(_BINS - 1)
-    edge, spare = _BINS, 0
+    ceiling, scale, lowest = np.float32(top), np.float32(_BINS_PER_NAT), np.float32(BINS - 1)
+    edge, spare = BINS, 0
     if count > width:
-        for index in range(_BINS):
+        for index in range(BINS):
             heights[index] = 0
         for child in range(count):
             heights[np.uint32(min((ceiling - scores[child]) * scale, lowest))] += 1
@@ -286,7 +205,10 @@ def _build(
 def _drop_repeats(
     graph: Graph, shapes: tuple[int, int], spans: Ints, states: States, scratch: Scratch
 ) -> None:
-    """Leave no offers to a state that repeats another of its shape. A few may be missed."""
+    """Leave no offers to a state that repeats another of its shape, and fill `stocked`.
+
+    A few repeats may be missed.
+    """
     offers, frontier, marks, _, _ = states
     keys, seen, open_edges = scratch.keys, scratch.seen, graph.open_edges
     for shape in range(shapes[0], shapes[1]):

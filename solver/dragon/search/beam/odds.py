@@ -27,6 +27,7 @@ _PER_RIM_EDGE, _PER_OPEN_EDGE = 0.17, 0.14
 
 # One piece lowers a spare count by at most this much, so the pairs' table has this much around it.
 _MARGIN = 12
+_SMALL_TABLE = 1 << 16
 
 
 class Fields(NamedTuple):
@@ -101,7 +102,7 @@ def label_odds(tables: BeamTables, rim: int, slots: int) -> Odds | None:
     costs[OPENS] = lay + promise + spend + spend[mates]
     costs[RIM] = lay + spend if tables.border is None else costs[MATCHES]
     table = np.concatenate((own.ravel(), pairs.ravel(), room)).astype(np.float32)
-    per_word = 4 if len(table) <= 1 << 16 else 2
+    per_word = 4 if len(table) <= _SMALL_TABLE else 2
     word, field = np.divmod(np.arange(len(counters)), per_word)
     units = np.zeros((len(piece_costs), word[-1] + 1), np.int64)
     units[np.arange(len(counters)), word] = 1 << field * (64 // per_word)

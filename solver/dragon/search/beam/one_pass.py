@@ -5,16 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from tabletop.puzzles.snap.components.tiles import Placement
+from tabletop.solver.dragon.search.beam.arrays import Children, Graph, Plan, Scratch, States
 from tabletop.solver.dragon.search.beam.dragons import BLOCK, PAIRED_ROWS, follow_dragons
-from tabletop.solver.dragon.search.beam.kernel import (
-    VIABLE,
-    Children,
-    Graph,
-    Plan,
-    Scratch,
-    States,
-    advance,
-)
+from tabletop.solver.dragon.search.beam.kernel import VIABLE, advance
 from tabletop.solver.dragon.search.beam.odds import label_odds, shape_odds
 from tabletop.solver.dragon.search.beam.shapes import (
     CELL,
@@ -87,17 +80,13 @@ class BeamPass:
         self._terrain = terrain
         tables, shapes, width = terrain.tables, terrain.shapes, max(widths)
         self._states = even, odd = _states(terrain, width), _states(terrain, width)
-        even.offers[:, 0], even.counters[:, 0], even.sums[:, 0] = (
-            tables.on_offer,
-            terrain.counters,
-            0,
-        )
+        even.offers[:, 0], even.counters[:, 0] = tables.on_offer, terrain.counters
         spans = np.zeros((len(shapes.tilings), 2), np.int64)
         spans[0, 1] = 1
         room = _CHILDREN_PER_STATE * width + 1024
         children = Children(*(np.empty(room, kind) for kind in ("f4", "u4", "u4", "u2")))
         plan = _plan(tables, widths, steering)
-        scratch = Scratch.for_width(width, int(np.diff(shapes.first_move).max()), len(even.offers))
+        scratch = Scratch.for_width(width, shapes.most_on_a_level(), len(even.offers))
         blocks = [np.empty((rows, BLOCK), np.uint16) for rows in (PAIRED_ROWS + terrain.slots, 3)]
         dragons = shapes.moves, shapes.carries, shapes.open_edges, tables.segments
         turns = (even, odd, children), (odd, even, children)

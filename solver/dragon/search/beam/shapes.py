@@ -38,6 +38,11 @@ class Shapes(NamedTuple):
     """For each shape and role, how many connections of the unlaid tiles will have it."""
     open_edges: Ints
 
+    def most_on_a_level(self) -> int:
+        """No level's shapes span more numbers than this. Dead ends have numbers too."""
+        firsts = self.moves[self.first_move[:-1], TARGET]
+        return int(np.diff(firsts, append=len(self.tilings)).max())
+
 
 class _Grid(NamedTuple):
     """The board as a flat array inside a frame of outside cells."""

@@ -15,7 +15,7 @@ from tabletop.solver.dragon.analysis.obstacles import obstacle
 from tabletop.solver.dragon.generating.cutting import cut_picture
 from tabletop.solver.dragon.search.beam.one_pass import BeamPass, Terrain
 from tabletop.solver.dragon.search.beam.passes import Beam
-from tabletop.solver.dragon.search.beam.shapes import build_shapes
+from tabletop.solver.dragon.search.beam.shapes import TARGET, build_shapes
 from tabletop.solver.dragon.search.beam.steering import Pilot
 from tabletop.solver.dragon.search.beam.tables import encode_pieces
 from tests.solver.dragon.brute_force import is_solvable
@@ -96,6 +96,19 @@ def test_passes_of_one_width_open_differently():
         assert all(one_pass.step() for _ in range(20))
         openings.add(one_pass.placements(9)[:4])
     assert len(openings) == 8
+
+
+@pytest.mark.parametrize("family", ["mixed", "knobs"])
+def test_the_counters_of_a_large_table_serve_as_well(family, monkeypatch):
+    puzzle = parse_puzzle(make_set(family, 2)).puzzle
+    monkeypatch.setattr("tabletop.solver.dragon.search.beam.odds._SMALL_TABLE", 0)
+    assert check_layout(puzzle, beam_layout(puzzle, most_states=500_000)) == []
+
+
+def test_a_level_has_room_for_its_shapes_with_the_dead_ends():
+    shapes = build_shapes(np.arange(72).reshape(8, 9), [], turning=True, slack=2, most=40)
+    levels = np.split(shapes.moves[:, TARGET], shapes.first_move[1:-1])
+    assert max(np.ptp(level) + 1 for level in levels) <= shapes.most_on_a_level() <= 80
 
 
 def test_little_memory_narrows_the_beam_but_does_not_end_it():
