@@ -48,6 +48,17 @@ def test_help_and_the_packages_load_no_heavy_library():
     assert subprocess.check_output([sys.executable, "-c", program], cwd=ROOT, text=True) == "[]\n"
 
 
+def test_the_readers_of_tile_sets_load_when_they_are_first_named():
+    program = (
+        "import sys, tabletop.puzzles.snap as snap\n"
+        "def loaded(): return 'tabletop.puzzles.snap.formats.tile_set' in sys.modules\n"
+        "print(loaded(), hasattr(snap, 'nothing'), 'read_puzzle' in dir(snap), loaded())\n"
+        "print(snap.read_puzzle.__name__, loaded())"
+    )
+    printed = subprocess.check_output([sys.executable, "-c", program], cwd=ROOT, text=True)
+    assert printed == "False False True False\nread_puzzle True\n"
+
+
 def test_the_front_ends_use_public_names_only():
     public = {name for name, _ in surface.public_objects()}
     used = set()
