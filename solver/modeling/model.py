@@ -8,7 +8,7 @@ from typing import Any, Generic, Protocol, TypeVar
 
 from tabletop.puzzles.errors import InputError
 from tabletop.puzzles.files import write_bytes
-from tabletop.puzzles.words import listed
+from tabletop.puzzles.words import counted, listed
 from tabletop.solver.modeling.export import model_bytes
 from tabletop.solver.result import Result, Status, Subject
 from tabletop.solver.runtime.budget import Budget
@@ -69,6 +69,7 @@ class Model(ABC, Generic[T]):
         self._problem = problem
         self._own_constraints = len(self.model.proto.constraints)
         self._own_objective = _objective_of(self.model)
+        self._own_parameters = dict(self.parameters)
 
     @property
     def variables(self) -> dict[str, cp_model.IntVar]:
@@ -85,8 +86,7 @@ class Model(ABC, Generic[T]):
         No other engine knows the caller's constraints, so `Settings.verify` gets False.
         """
         budget = Budget(settings or Settings())
-        result = self._explained(self._solve_within(self.model, budget)[0], budget)
-        return replace(result, verified=False) if budget.settings.verify else result
+        return self._explained(self._solve_within(self.model, budget)[0], budget)
 
     def best(self, count: int, settings: Settings | None = None) -> list[Result[T]]:
         """Up to `count` different answers, best first, within one time limit for them all.
@@ -99,7 +99,12 @@ class Model(ABC, Generic[T]):
         results: list[Result[T]] = []
         while len(results) < count:
             result, solver = self._solve_within(model, budget)
-            results.append(result if results else self._explained(result, budget))
+            if not results:
+                result = self._explained(result, budget)
+            elif self._had_no_solution:
+                earlier = f"apart from the {counted(len(results), 'answer')} before this"
+                result = replace(result, reason=f"{earlier}, {result.reason}")
+            results.append(result)
             if result.answer is None:
                 break
             model.add_bool_or(~literal for literal in self._decisions(solver))
@@ -150,11 +155,15 @@ class Model(ABC, Generic[T]):
             result = self._without_solution(budget)
             result = replace(result, bound=None) if self._has_other_objective else result
         elif status is Status.UNKNOWN:
-            result = budget.result(status, None, ENGINE, reason=why_unproved(budget))
+            result = budget.result(status, None, ENGINE, reason=self._why_unproved(budget))
         else:
             result = self._with_answer(status, solver, budget)
         self._had_no_solution = status is Status.IMPOSSIBLE
+        result = replace(result, verified=False) if budget.settings.verify else result
         return replace(result, _subject=_SolvedModel(self._problem, self.model)), solver
+
+    def _why_unproved(self, budget: Budget) -> str:
+        return why_unproved(budget, tuned=self.parameters != self._own_parameters)
 
     @property
     def _has_other_objective(self) -> bool:
@@ -164,7 +173,7 @@ class Model(ABC, Generic[T]):
         answer = self.answer_from(solver)
         if not self.model.has_objective():
             return budget.result(Status.SOLVED, answer, ENGINE)
-        unproved = f"{why_unproved(budget)} before this was proved best"
+        unproved = f"{self._why_unproved(budget)} before this was proved best"
         reason = "" if status is Status.OPTIMAL else unproved
         result = budget.result(status, answer, ENGINE, reason=reason)
         bound = solver.best_objective_bound

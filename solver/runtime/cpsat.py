@@ -38,8 +38,6 @@ def run_model(
     solver.parameters.random_seed = budget.settings.seed % _SEEDS
     # Its own handler would take Ctrl-C for a time-out, and leave Python without one.
     solver.parameters.catch_sigint_signal = False
-    if math.isfinite(seconds := budget.seconds_left):
-        solver.parameters.max_time_in_seconds = seconds
     if log := budget.settings.solver_log:
         solver.parameters.log_search_progress = True
         solver.log_callback = log
@@ -48,6 +46,9 @@ def run_model(
     own = dict(budget.settings.solver_parameters or {})
     for name, value in (parameters | own).items():
         set_parameter(solver, name, value)
+    # A caller's own limit may end the run sooner, but never later.
+    if (seconds := budget.seconds_left) < solver.parameters.max_time_in_seconds:
+        solver.parameters.max_time_in_seconds = seconds
 
     with ThreadPoolExecutor(1) as pool:
         solving = pool.submit(solver.solve, model, callback)
@@ -76,9 +77,9 @@ def run_model(
     return statuses[status], solver
 
 
-def why_unproved(budget: Budget) -> str:
-    """Why a run of CP-SAT ended with no proof."""
-    own_limit = budget.settings.solver_parameters and not budget.exhausted
+def why_unproved(budget: Budget, *, tuned: bool = False) -> str:
+    """Why a run of CP-SAT ended with no proof. `tuned` says that a caller changed its defaults."""
+    own_limit = (tuned or budget.settings.solver_parameters) and not budget.exhausted
     return "CP-SAT met a limit in its parameters" if own_limit else budget.why_unfinished
 
 

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from ortools.sat import cp_model_pb2
 from ortools.sat.python import cp_model
@@ -47,6 +49,25 @@ def test_the_best_few_come_in_order_and_leave_the_model_alone():
     digits = Digit()
     assert [result.answer for result in digits.best(3, ONE)] == [1, 2, 3]
     assert [result.answer for result in digits.best(9, ONE)] == [1, 2, 3, 4, 5, None]
+
+
+def test_a_list_that_falls_short_says_that_only_further_answers_are_ruled_out():
+    results = Digit().best(9, Settings(workers=1, verify=True))
+    assert results[-1].reason == "apart from the 5 answers before this, no digit"
+    assert {result.verified for result in results} == {False}
+
+
+def test_a_limit_in_the_parameters_is_not_called_the_time_limit():
+    digits = Digit()
+    digits.parameters["max_time_in_seconds"] = 0.0
+    assert digits.solve(ONE).reason == "CP-SAT met a limit in its parameters"
+
+
+@pytest.mark.parametrize(("own", "most"), [(1000, 5), (2, 2)])
+def test_a_callers_time_parameter_never_lifts_the_time_limit(own, most):
+    lines, parameters = [], {"max_time_in_seconds": str(own)}
+    Digit().solve(Settings(time_limit=5, solver_log=lines.append, solver_parameters=parameters))
+    assert most - 2 < float(re.search(r"max_time_in_seconds: (\S+)", "".join(lines))[1]) <= most
 
 
 def test_a_conflict_names_the_fewest_of_the_callers_constraints():
