@@ -11,13 +11,13 @@ from threading import Lock
 from typing import TYPE_CHECKING
 
 from tabletop.puzzles.snow_tails.rules.driving import Run, Stop
-from tabletop.puzzles.snow_tails.rules.moves import Move
+from tabletop.puzzles.snow_tails.rules.moves import PLACES, Move
 from tabletop.puzzles.snow_tails.rules.view import SledView
 from tabletop.solver.play.suggestion import Suggestion, safer_choice
 from tabletop.solver.runtime.budget import Budget
 from tabletop.solver.runtime.clock import start_up
 from tabletop.solver.settings import Settings
-from tabletop.solver.sled.advice.reasons import reason_for
+from tabletop.solver.sled.advice.reasons import dents_next_turn, reason_for
 
 if TYPE_CHECKING:
     from tabletop.solver.sled.advice.ranking import Weighed
@@ -83,7 +83,7 @@ def _ranked(
     place, felled = (1, frozenset[int]()) if for_bot else (view.place, view.felled)
     if view.others:
         # Places change from round to round, so the table is for one in the middle of the field.
-        place = max(1, view.lead_place) + (len(view.others) + 1) // 2
+        place = min(max(1, view.lead_place) + (len(view.others) + 1) // 2, max(PLACES))
     with _outlooks_in_use:
         outlook = outlook_for(view.course, view.space, place, felled, racing=bool(view.others))
         if not outlook.cover(view.space, budget):
@@ -94,8 +94,10 @@ def _ranked(
 
 
 def _safer(view: SledView, ranked: Sequence["Weighed"]) -> int | None:
+    line = view.course.line
     risks = [
-        each.run.new_dents * (each.run.end < view.course.line) + _DENTS_A_WRECK * each.prospect.risk
+        (dents_next_turn(view, each.move, each.run) - view.dents) * (each.run.end < line)
+        + _DENTS_A_WRECK * each.prospect.risk
         for each in ranked
     ]
     # In a race that is all but won or lost no move costs much chance, so turns count there too.

@@ -36,7 +36,7 @@ class Weighed(NamedTuple):
     place: int | None = None
     """The likeliest place in the next round."""
     hinders: str = ""
-    """The rival that this move costs most time, if it costs any much."""
+    """Of the rivals behind, the one that this move costs most time, if it costs any much."""
 
 
 def by_outlook(
@@ -69,7 +69,7 @@ def against_rivals(
     }
     if not spaces or not outlook.cover(min(spaces.values()), budget):
         return ranked
-    rivals = list(spaces)
+    rivals, standings = list(spaces), list(map(view.course.standing, spaces.values()))
     rollouts, least = Rollouts(view, rivals, outlook), ranked[0].prospect.cost
 
     def cost(each: Weighed) -> float:
@@ -86,6 +86,9 @@ def against_rivals(
         unhindered = [min(costs) for costs in zip(*(s.rival_costs for s in showings), strict=True)]
         for index, (chance, place, costs) in enumerate(showings):
             losses = [lost - usual for lost, usual in zip(costs, unhindered, strict=True)]
+            # A rival that stays ahead is not blocked: it only misses the bonus of a worse place.
+            own = view.course.standing(best[index].run.end)
+            losses = [loss * (at < own) for loss, at in zip(losses, standings, strict=True)]
             name = rivals[losses.index(max(losses))].name if max(losses) >= _HINDRANCE else ""
             best[index] = best[index]._replace(lead_chance=chance, place=place, hinders=name)
         ranked = sorted(best, key=cost) + rest

@@ -2,7 +2,7 @@
 
 from tabletop.puzzles.snow_tails.components.course import Course
 from tabletop.puzzles.snow_tails.rules.driving import Run, Stop
-from tabletop.puzzles.snow_tails.rules.moves import Move
+from tabletop.puzzles.snow_tails.rules.moves import HAND_SIZE, WRECKING_DENTS, Move
 from tabletop.puzzles.snow_tails.rules.view import SledView
 from tabletop.puzzles.words import counted
 
@@ -18,6 +18,9 @@ def reason_for(
         return "this wrecks the sled"
     if past := view.course.past_line(run.end):
         return f"crosses the line by {past}, and the furthest past it leads those of its round"
+    dents = dents_next_turn(view, move, run)
+    if dents == WRECKING_DENTS:
+        return "the collision leaves you no card, and the dent for a new hand wrecks the sled"
     parts = [
         f"{_ahead(view.course, run.end)}, and the sled is set to speed {view.mat.after(move).speed}"
     ]
@@ -27,11 +30,22 @@ def reason_for(
         balanced = len(set(view.mat.after(move)[:2])) == 1
         bonus = f", with equal dogs for a bonus of {place}" * balanced
         parts.append(f"likely in place {place} next round{bonus}")
-    if run.stop is Stop.SLED:
+    if dents > run.dents:
+        parts.append("the collision leaves you no card, and a new hand costs a dent")
+    elif run.stop is Stop.SLED and _cards_left(view, move) + dents < HAND_SIZE:
         parts.append("the collision costs you the draw")
-    if run.new_dents:
-        parts.append(f"with {counted(run.dents, 'dent')} you hold fewer cards")
+    if dents > view.dents:
+        parts.append(f"with {counted(dents, 'dent')} you hold fewer cards")
     return "; ".join(parts)
+
+
+def dents_next_turn(view: SledView, move: Move, run: Run) -> int:
+    """The dents after a move, with the one for a new hand if a collision leaves no card."""
+    return run.dents + (run.stop is Stop.SLED and not _cards_left(view, move))
+
+
+def _cards_left(view: SledView, move: Move) -> int:
+    return len(view.hand) - len(move.cards) - len(move.discard)
 
 
 def _ahead(course: Course, space: int) -> str:

@@ -10,7 +10,7 @@ import numpy as np
 from tabletop.puzzles.snow_tails.components.cards import FULL_DECK, without
 from tabletop.puzzles.snow_tails.components.course import Course
 from tabletop.puzzles.snow_tails.rules.driving import Run, Stop
-from tabletop.puzzles.snow_tails.rules.moves import HAND_SIZE, WRECKING_DENTS, Move
+from tabletop.puzzles.snow_tails.rules.moves import HAND_SIZE, PLACES, WRECKING_DENTS, Move
 from tabletop.puzzles.snow_tails.rules.view import RivalSled, SledView
 from tabletop.solver.runtime.arrays import Floats, Words
 from tabletop.solver.sled.advice import race_kernel as race
@@ -44,6 +44,8 @@ class Rollouts:
         self._rivals = [self._rival(rival) for rival in rivals]
         # Sleds that have finished, or are too far back for the table, take no part.
         lead_place = max(1, view.lead_place) + len(view.round.finishers)
+        # A typed place may leave no room for the rivals that are listed behind it.
+        lead_place = min(lead_place, max(PLACES) - len(rivals))
         order = [
             seat for seat in view.round.order if seat in {view.seat, *(r.seat for r in rivals)}
         ]

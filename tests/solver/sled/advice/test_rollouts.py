@@ -3,13 +3,15 @@ from random import Random
 
 import pytest
 
-from tabletop.puzzles import deal
+from tabletop.puzzles import deal, parse_position
+from tabletop.puzzles.snow_tails import Move
 from tabletop.solver import advise
 from tabletop.solver.runtime.budget import Budget
 from tabletop.solver.settings import Settings
 from tabletop.solver.sled.advice import race_kernel, rollouts
 from tabletop.solver.sled.advice.adviser import advised, greedy, suggest
 from tabletop.solver.sled.advice.outlook import outlook_for, packed_cards
+from tabletop.solver.sled.advice.reasons import reason_for
 from tabletop.solver.sled.tables.landings import MAT_NUMBERS
 from tests.puzzles.snow_tails.races import CORNER, STRAIGHTS, race_of
 
@@ -98,6 +100,44 @@ def test_a_reason_names_the_next_bend_and_the_speed():
     view = race_of(CORNER, {"at": "1/2.0", "hand": (3,)}).view(0)
     whys = {each.why for each in advice(view) if not each.move.bonus}
     assert whys == {"the next bend (right, limit 4) is 3 steps on, and the sled is set to speed 3"}
+
+
+def whys_of(*lines):
+    head = "game: snow-tails", "course: start,straight,finish", "first-round: no"
+    view = parse_position("\n".join((*head, *lines)))
+    return {each.move: each.why for each in advice(view)}
+
+
+@pytest.mark.parametrize(
+    ("dents", "hand", "ending"),
+    [
+        (0, "3 4", "; the collision costs you the draw"),
+        (0, "3", "a new hand costs a dent; with 1 dent you hold fewer cards"),
+        (4, "3", "the collision leaves you no card, and the dent for a new hand wrecks the sled"),
+    ],
+)
+def test_a_reason_says_what_a_collision_costs(dents, hand, ending):
+    sled = "space: 1/2.0", "dogs: 3 3", "brake: 3", f"dents: {dents}", f"hand: {hand}"
+    whys = whys_of(*sled, "rivals: 1/2.1")
+    assert all(why.endswith(ending) for move, why in whys.items() if move.cards == (3,))
+
+
+def test_a_full_hand_loses_no_draw():
+    view = race_of(STRAIGHTS, {"at": "1/2.0"}, {"at": "1/2.1"}).view(0)
+    view = replace(view, first_round=True, hand=(1, 2, 3, 3, 4, 5))
+    move = Move(brake=3, path="F")
+    assert "draw" not in reason_for(view, move, view.check(move))
+
+
+def test_only_a_rival_behind_is_said_to_be_slowed():
+    sled = "space: 1/0.0", "dogs: 1 4", "brake: 3", "dents: 2", "hand: 2 3 4"
+    whys = whys_of(*sled, "finished: 1", "rival: Ben at 1/4.2", "rival: Cy at 1/3.2, 3 dents")
+    assert "slows" not in whys[Move(right=2)]
+
+
+def test_no_place_is_worse_than_the_last():
+    sled = "space: 1/2.0", "dogs: 1 1", "brake: 3", "hand: 1", "place: 5"
+    assert "place 5" in whys_of(*sled, "rival: Ben at 0/4.0, dogs 4 4, brake 3")[Move(left=1)]
 
 
 def test_races_give_safer_choices_that_are_safer_and_in_sight():
