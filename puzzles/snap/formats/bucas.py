@@ -7,6 +7,7 @@ three digits a cell.
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import product
 from string import ascii_lowercase
 from urllib.parse import unquote
 
@@ -56,8 +57,9 @@ class Address:
         """The board in a puzzle's tiles. The edges decide; a number chooses among look-alikes."""
         letter_of, numbers = _letters(puzzle), _numbers(puzzle)
         showing: dict[str, dict[str, int]] = {}
-        for tile in puzzle.tiles:
-            for rotation in ROTATIONS:
+        # Where tiles may not turn, a look-alike that lies as typed goes before one that is turned.
+        for turns in (ROTATIONS,) if puzzle.rotate else (ROTATIONS[:1], ROTATIONS[1:]):
+            for tile, rotation in product(puzzle.tiles, turns):
                 look = _look(tile, rotation, letter_of)
                 showing.setdefault(look, {}).setdefault(tile.name, rotation)
         cells = {

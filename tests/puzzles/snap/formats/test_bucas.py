@@ -122,3 +122,9 @@ def test_a_set_that_the_viewer_would_show_wrongly_is_refused(puzzle, cause):
 
 def test_a_name_cannot_add_a_field():
     assert "#puzzle=a_board_w_9&board_w=2&" in board_url(TINY, LAID, "a&board_w=9")
+
+
+def test_tiles_that_may_not_turn_are_not_mistaken_for_their_turned_look_alikes():
+    puzzle = squares("bcde", "debc", rotate=False)
+    layout = parse_address("board_w=2&board_h=1&board_edges=debcbcde").layout(puzzle)
+    assert layout.placements == (Placement("T1", 0, 0), Placement("T0", 1, 0))
