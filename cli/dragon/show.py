@@ -65,6 +65,8 @@ def _say_one(puzzle: "Puzzle", layout: "Layout | None", url: bool) -> None:
     if layout is None:
         say(f"{puzzle.in_words()}, as read:")
     show(puzzle.to_terminal(layout, terminal()))
+    if layout and not layout.placements:
+        say("The file lays no tile. A list is empty like this when the count was 0.")
     if url:
         say(board_url(puzzle, layout))
     if layout and (faults := check_layout(puzzle, layout, partial=True)):
@@ -79,8 +81,6 @@ def _say_list(puzzle: "Puzzle", layouts: Sequence["Layout"], url: bool) -> None:
         address = [board_url(puzzle, layout)] if url else []
         say(f"Layout {number} of {len(layouts):,}:", *address)
         show(puzzle.to_terminal(layout, terminal(), key=number == len(shown)))
-    if not layouts:
-        say("The list has no layouts.")
     if more := len(layouts) - len(shown):
         say(f"... and {more:,} more; --svg draws them on one sheet.")
     for number, layout in enumerate(layouts, 1):

@@ -167,3 +167,9 @@ def test_generate_writes_a_set_a_sheet_and_a_solution(tmp_path):
 def test_generate_writes_nothing_when_it_fails(tmp_path, options, code):
     assert run("dragon", "generate", *options, "-o", tmp_path / "set").exit_code == code
     assert list(tmp_path.iterdir()) == []
+
+
+def test_an_empty_list_is_said_to_be_empty(tmp_path):
+    typo, listed = EXAMPLES / "animals-typo.tiles", tmp_path / "all.jsonl"
+    run("dragon", "count", typo, "--list", listed)
+    assert "lays no tile" in run("dragon", "show", typo, listed).stdout
