@@ -238,6 +238,21 @@ def beside_release(folder, quick, release):
         timer.close()
 
 
+def owen_in_full(folder, _quick):
+    """Owen's 8x8 on one worker, with a checkpoint. It takes over an hour, so it must be named."""
+    puzzle = read_puzzle(folder / "owen-set1/pieces_08x08.txt").puzzle
+    started = time.process_time()
+
+    def tell(event):
+        print(f"{event} after {time.process_time() - started:,.0f} CPU seconds", flush=True)
+
+    with tempfile.TemporaryDirectory() as scratch:
+        checkpoint = Path(scratch) / "owen.json"
+        result = count_layouts(puzzle, ONE, found=lambda _: tell("a layout"), checkpoint=checkpoint)
+    tell(f"{result.answer.layouts} layouts, {result.answer.distinct} distinct,")
+    assert (result.status.value, result.answer.layouts) == ("complete", 52)
+
+
 PARTS = {
     "counts": known_counts,
     "workers": two_workers,
@@ -245,6 +260,7 @@ PARTS = {
     "forecasts": forecasts,
     "sets": full_sets,
     "release": beside_release,
+    "owen": owen_in_full,
 }
 
 
@@ -261,8 +277,8 @@ def main():
     estimate_layouts(dominoes("sparse", 1, 6, 4), ONE)
     if folder.is_dir():
         count_layouts(read_known(KNOWN[3], folder))
-    for part in arguments.parts or PARTS:
-        if part not in ("counts", "release") or folder.is_dir():
+    for part in arguments.parts or [part for part in PARTS if part != "owen"]:
+        if part not in ("counts", "release", "owen") or folder.is_dir():
             PARTS[part](folder, arguments.quick, *[arguments.release] * (part == "release"))
             print()
 
