@@ -98,7 +98,11 @@ class Result(Generic[AnswerT]):
         """The CP-SAT model that holds the answer. Raises `InputError` if it is too large."""
         if self._subject is None:
             raise InputError("this result came from no solver, so it has no model")
-        return self._subject.model(self)
+        try:
+            return self._subject.model(self)
+        except ModelTooLargeError as error:
+            # Its advice to use the search is no help to someone who wants the model.
+            raise InputError(f"too large for the CP-SAT model: {error.args[0]}") from None
 
     def _repr_svg_(self) -> str | None:
         return self._subject.drawing(self) if self._subject else None

@@ -17,6 +17,8 @@ T = TypeVar("T")
 MEMORY_BYTES = 800_000_000
 """What a search may hold in its tables. One that needs more stops with what it has."""
 
+AT_A_PARAMETER = "CP-SAT met a limit in its parameters"
+
 _SECONDS_BETWEEN_REPORTS = 0.2
 _COMPILING = "compiling the search; only the first run needs this"
 
@@ -38,6 +40,7 @@ class Budget:
         self._untold: Callable[[], Any] | None = None
         self._bound: int | None = None
         self._cancelled = Event()
+        self._at_a_parameter: Event = parent._at_a_parameter if parent else Event()
         self._lock = Lock()
 
     @property
@@ -59,10 +62,12 @@ class Budget:
 
     @property
     def exhausted(self) -> bool:
-        return self.stopped or self.seconds_left <= 0
+        return self.stopped or self.seconds_left <= 0 or self._at_a_parameter.is_set()
 
     @property
     def why_unfinished(self) -> str:
+        if self._at_a_parameter.is_set():
+            return AT_A_PARAMETER
         return "the search was stopped" if self.stopped else "time ran out"
 
     def part(self, seconds: float | None = None, workers: int | None = None) -> "Budget":
@@ -79,6 +84,10 @@ class Budget:
 
     def cancel(self) -> None:
         self._cancelled.set()
+
+    def end_at_a_parameter(self) -> None:
+        """End the whole job, since the caller's limit would cut each further run short too."""
+        self._at_a_parameter.set()
 
     def spend(self, work: int) -> None:
         with self._lock:

@@ -7,7 +7,7 @@ from typing import Any
 from tabletop.puzzles.errors import InputError, quoted, unknown
 from tabletop.puzzles.text import parse_yes_no
 from tabletop.solver.result import EngineError, Status
-from tabletop.solver.runtime.budget import Budget
+from tabletop.solver.runtime.budget import AT_A_PARAMETER, Budget
 from tabletop.solver.runtime.clock import start_up
 
 with start_up:
@@ -18,6 +18,16 @@ __all__ = ["cp_model", "run_model", "why_unproved"]
 _POLL_SECONDS = 0.05
 _SEEDS = 2**31
 _DEFAULT_GAP = 1e-4
+_CONFLICTS = "max_number_of_conflicts"
+_LIMITS = {
+    _CONFLICTS,
+    "max_time_in_seconds",
+    "max_deterministic_time",
+    "max_num_deterministic_batches",
+    "max_memory_in_mb",
+    "stop_after_presolve",
+    "stop_after_root_propagation",
+}
 
 
 def run_model(
@@ -66,6 +76,11 @@ def run_model(
             raise InputError(f"CP-SAT refuses these parameters: {solver.solution_info()}")
         raise EngineError(f"CP-SAT refused the model: {model.validate() or solver.solution_info()}")
     budget.spend(solver.num_branches)
+    if own and status == cp_model.UNKNOWN and not budget.exhausted:
+        # An engine that limits the conflicts of a run means to run again.
+        planned = math.inf if _CONFLICTS in own else parameters.get(_CONFLICTS, math.inf)
+        if solver.num_conflicts < planned and own.keys() & _LIMITS:
+            budget.end_at_a_parameter()
     statuses = {
         cp_model.OPTIMAL: Status.OPTIMAL,
         cp_model.FEASIBLE: Status.FEASIBLE,
@@ -80,7 +95,7 @@ def run_model(
 def why_unproved(budget: Budget, *, tuned: bool = False) -> str:
     """Why a run of CP-SAT ended with no proof. `tuned` says that a caller changed its defaults."""
     own_limit = (tuned or budget.settings.solver_parameters) and not budget.exhausted
-    return "CP-SAT met a limit in its parameters" if own_limit else budget.why_unfinished
+    return AT_A_PARAMETER if own_limit else budget.why_unfinished
 
 
 def set_parameter(solver: cp_model.CpSolver, name: str, value: Any) -> None:

@@ -49,7 +49,7 @@ def count_layouts(
 
 def with_source_of_limit(reason: str, budget: Budget) -> str:
     """A reason for ending early, and how to lift the time limit if that was the cause."""
-    if budget.stopped or not budget.exhausted:
+    if budget.stopped or budget.seconds_left > 0:
         return reason
     source = "The limit came from Settings.time_limit (60 s by default); time_limit=None lifts it"
     return f"{reason}. {source}"

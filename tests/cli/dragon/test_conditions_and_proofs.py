@@ -97,6 +97,23 @@ def test_a_verdict_is_verified_and_its_exported_model_agrees(words, expected, tm
     assert solver.solve(model) == expected
 
 
+@pytest.mark.parametrize("command", ["solve", "count", "repair", "fit"])
+@pytest.mark.parametrize("limit", ["max_time_in_seconds=0", "stop_after_presolve=true"])
+def test_a_limit_among_the_parameters_ends_the_job_and_is_named(command, limit):
+    _, out = run_json("dragon", command, EXAMPLES / "dragons.tiles", "--solver-param", limit)
+    assert out["status"] == "unknown"
+    assert "a limit in its parameters" in out["reason"]
+    assert "--time-limit" not in out["reason"]
+
+
+def test_a_set_too_large_to_export_keeps_its_answer(tmp_path, monkeypatch):
+    monkeypatch.setattr("tabletop.solver.dragon.model.variables.MAX_OPTIONS", 1)
+    code, out = run_json("dragon", "solve", ANIMALS, "--export-model", tmp_path / "model.txt")
+    assert (code, len(out["placements"])) == (2, 9)
+    assert "too large for the CP-SAT model" in out["reason"]
+    assert "use the search" not in out["reason"]
+
+
 def test_cpsat_proves_without_numba():
     script = "import sys; sys.modules['numba'] = sys.modules['llvmlite'] = None\n"
     script += "from tabletop.cli.main import main; main()"
