@@ -47,7 +47,8 @@ class Release:
 
     def __init__(self, python, stack):
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-        self._child = stack.enter_context(subprocess.Popen([python, "-c", RELEASE_BOT], **pipes))
+        command = [python, "-P", "-c", RELEASE_BOT]
+        self._child = stack.enter_context(subprocess.Popen(command, **pipes))
 
     def __call__(self, record, _state, seed):
         print(json.dumps([record.to_json(), seed]), file=self._child.stdin, flush=True)
