@@ -93,6 +93,8 @@ function suggestions(table) {
   return [
     help("The advice, best first. Click the one that you play."),
     h("div.options", {}, options),
+    table.game === "snow-tails" &&
+      help("Each has its numbered line on the track. F is a step forward; L and R are drifts."),
   ];
 }
 
