@@ -1,48 +1,16 @@
 """Each screen's whole job in real Chromium. TABLETOP_SCREENSHOTS names a folder for pictures."""
 
 import json
-import os
 import re
 
-import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from tabletop.puzzles import read_game_file
 from tabletop.puzzles.snap import parse_puzzle, read_puzzle
-from tests.cli.web.browsing import CHROMIUM, DESKTOP, Visitor, launch
-from tests.cli.web.serving import PATIENCE, hard_tiles
+from tests.cli.web.serving import hard_tiles
 from tests.support import EXAMPLES, run
 
 MARKUP = "<img src=x onerror=alert(1)>"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if CHROMIUM is None:
-        end = pytest.fail if os.environ.get("TABLETOP_REQUIRE_BROWSER") else pytest.skip
-        end("the page's browser tests need chromium on the PATH")
-    with sync_playwright() as playwright:
-        yield launch(playwright)
-
-
-@pytest.fixture
-def user(browser, server, tmp_path):
-    page = browser.new_page(viewport=DESKTOP, reduced_motion="reduce")
-    for saved in server.folder.glob("*.json"):
-        saved.unlink()
-    wait = 1000 * PATIENCE
-    page.set_default_timeout(wait)
-    expect.set_options(timeout=wait)
-    faults, addresses = [], []
-    page.on("pageerror", lambda error: faults.append(error.stack))
-    page.on("dialog", lambda dialog: faults.append(dialog.message))
-    page.on("console", lambda line: "Security Policy" in line.text and faults.append(line.text))
-    page.on("request", lambda request: addresses.append(request.url))
-    page.goto(server.address)
-    yield Visitor(page, tmp_path, os.environ.get("TABLETOP_SCREENSHOTS"))
-    page.close()
-    assert faults == []
-    assert all(re.match(r"(blob:)?http://127\.0\.0\.1:|data:", each) for each in addresses)
 
 
 def test_an_example_is_solved_laid_judged_and_downloaded(user):
