@@ -128,7 +128,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     everything = ["baseline", "dense", "families", "whole", "large", "proof"]
     parser.add_argument("parts", nargs="*", default=everything)
-    parser.add_argument("--first-seed", type=int, default=5001)
+    parser.add_argument("--first-seed", type=int, default=6001)
     parser.add_argument("--release", metavar="PYTHON", help="an interpreter that has the release")
     parser.add_argument("--log", type=Path, metavar="FILE")
     parser.add_argument("--quick", action="store_true", help="few sets, and a short cap")
