@@ -1,4 +1,4 @@
-"""Today's surface covers the release's. The two `released-*.txt` files are never edited."""
+"""Today's surface covers the release's. The `released-*.txt` files change only at a release."""
 
 import re
 
