@@ -25,20 +25,19 @@ def best_blocks(rest: Remainder, order: Order, sizes: Floats) -> tuple[float, li
     before = [1.0, *sizes.tolist()]
     enough = max(_FEWEST_SUBTREES, sum(before) / _LARGEST_SUBTREE) if rest.all_differ else math.inf
     pieces = rest.fits.sum(axis=1).tolist()
-    labels = _label_counts(rest)
     rank = np.where(rest.neighbor == NONE, len(order), np.argsort(order)[rest.neighbor]).tolist()
     best: list[tuple[float, list[Block]]] = [(math.inf, [])] * len(before)
     best[0] = 0.0, []
     for first in range(len(order)):
         longest = _MOST_CELLS if before[first] >= enough else 1
-        length, keys, inputs = 1.0, 1, 0
+        length, keys = 1.0, 1
         for past, cell in enumerate(order[first : first + longest], first + 1):
             length *= pieces[cell]
-            for earlier, count in zip(rank[cell], labels[cell], strict=True):
+            for earlier, count in zip(rank[cell], rest.bases[cell], strict=True):
                 length /= count if earlier < past else 1
-                keys, inputs = (keys * count, inputs + 1) if earlier < first else (keys, inputs)
+                keys *= count if earlier < first else 1
             entries = length * keys
-            if past > first + 1 and (entries > _MOST_ENTRIES or rest.radix**inputs > _MOST_KEYS):
+            if past > first + 1 and (entries > _MOST_ENTRIES or keys > _MOST_KEYS):
                 break
             listing = min(listing_cycles(length * _SPREAD, group).mean() for group in GROUPS)
             making = _MAKING if entries < _CACHED_ENTRIES else _MAKING_UNCACHED
@@ -46,8 +45,3 @@ def best_blocks(rest: Remainder, order: Order, sizes: Floats) -> tuple[float, li
             if best[first][0] + cycles < best[past][0]:
                 best[past] = best[first][0] + cycles, [*best[first][1], order[first:past]]
     return best[-1]
-
-
-def _label_counts(rest: Remainder) -> list[list[int]]:
-    """[cell][side]: how many labels its pieces can show there."""
-    return [[len(set(side)) or 1 for side in rest.shown[fits].T.tolist()] for fits in rest.fits]

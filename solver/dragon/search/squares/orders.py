@@ -1,7 +1,7 @@
 """Fill orders worth sampling: plain scans, and those that a model of the search rates best."""
 
 from collections.abc import Iterator
-from itertools import product
+from itertools import islice, product
 
 import numpy as np
 
@@ -18,7 +18,7 @@ _FORESIGHT = 10
 
 def plain(rest: Remainder) -> Iterator[Order]:
     """The model's greedy order; then rows, columns and a growing square, from each corner."""
-    yield from modeled(rest, 1)
+    yield from islice(modeled(rest, 1), 1)
     for across, down in product((1, -1), repeat=2):
         xs, ys = (np.array(rest.places) * (across, down)).T
         xs, ys = xs - xs.min(), ys - ys.min()
@@ -26,7 +26,15 @@ def plain(rest: Remainder) -> Iterator[Order]:
             yield tuple(np.lexsort(keys).tolist())
 
 
-def modeled(rest: Remainder, width: int) -> list[Order]:
+def modeled(rest: Remainder, width: int) -> Iterator[Order]:
+    """The model's best order; then, in case it does not fit a word, ones with fewer open edges."""
+    for most_open in range(64 // rest.label_bits, 0, -2):
+        if not (order := _best_order(rest, width, most_open)):
+            return
+        yield order
+
+
+def _best_order(rest: Remainder, width: int, most_open: int) -> Order | None:
     """A beam search for the order with the fewest partial layouts, if labels met by chance.
 
     That number depends only on which cells are filled, so orders that reach one set are merged.
@@ -36,7 +44,7 @@ def modeled(rest: Remainder, width: int) -> list[Order]:
     joins, touches = _joins(rest)
     rivals, pool = _pools(rest)
     bit = np.uint64(1) << np.arange(cells, dtype=np.uint64)
-    most_open, degree = 64 // rest.label_bits, touches.sum(axis=0)
+    degree = touches.sum(axis=0)
     filled, names = np.zeros((1, cells)), np.zeros(1, np.uint64)
     size, total, opened = np.zeros(1), np.zeros(1), np.zeros(1)
     paths = np.zeros((1, 0), np.int64)
@@ -48,7 +56,7 @@ def modeled(rest: Remainder, width: int) -> list[Order]:
         may_start = (opened == 0)[:, None] | (contacts > 0)
         parent, cell = np.nonzero((filled == 0) & may_start & (opens <= most_open))
         if not len(parent):
-            return []
+            return None
         numbers = np.exp(sizes[parent, cell])
         scores = total[parent] + numbers * (1 + _FORESIGHT * (cells - step - 1) / cells)
         best = np.argsort(scores)[: 4 * width]
@@ -63,7 +71,7 @@ def modeled(rest: Remainder, width: int) -> list[Order]:
             opens[parent, cell],
         )
         paths = np.column_stack((paths[parent], cell))
-    return [tuple(paths[0].tolist())]
+    return tuple(paths[0].tolist())
 
 
 def _joins(rest: Remainder) -> tuple[Floats, Floats]:

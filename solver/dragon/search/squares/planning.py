@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 from typing import NamedTuple
 
 from tabletop.solver.dragon.search.backtrack.board import ints
@@ -16,6 +17,7 @@ from tabletop.solver.dragon.search.squares.tables import Packer
 # Planning should cost a small part of the search: sampling one order is worth 100,000 placements.
 _GOOD_ENOUGH, _WORTH_MORE_PLANNING, _WORTH_LARGE_SAMPLES = 5e5, 3e7, 2e9
 _SAMPLE, _LARGE_SAMPLE = 4096, 16_384
+_WIDTHS = (4, 16, 64)
 WORTH_COMPARING = 4e9
 """The `FillPlan.cycles` from which it pays to plan for several starts, and take the best."""
 
@@ -51,7 +53,7 @@ def plan_for(tables: BacktrackTables, moves: Sequence[Move] = ()) -> FillPlan | 
     rated.sort(key=lambda candidate: candidate.work)
     if not rated or rated[0].work < _WORTH_MORE_PLANNING:
         return rated[0].plan if rated else None
-    modeled = rate(order for width in (4, 16, 64) for order in orders.modeled(rest, width))
+    modeled = [one for width in _WIDTHS for one in islice(rate(orders.modeled(rest, width)), 1)]
     batch = _SAMPLE if rated[0].work < _WORTH_LARGE_SAMPLES else _LARGE_SAMPLE
     finalists = [
         (*best_blocks(rest, order, SquareSearch(plan, batch=batch).sample()), plan)

@@ -41,8 +41,20 @@ class Remainder:
         """[piece, side]: the code of its label, and of the label that must face it."""
         self.radix = int(max(self.shown.max(), self.wanted.max())) + 1
         self.label_bits = max(1, (self.radix - 1).bit_length())
+        self._number_labels()
         self._pack_stock()
         self.slack = Slack(matches, state, self.fits, beyond == NONE, self.neighbor)
+
+    def _number_labels(self) -> None:
+        """Each edge numbers only the labels that can lie on it, so that more edges fit a word."""
+        codes = np.eye(self.radix)
+        shown, wanted = (np.tensordot(self.fits, codes[c], 1) for c in (self.shown, self.wanted))
+        facing = wanted[self.neighbor, np.arange(4) ^ 2] * (self.neighbor != NONE)[:, :, None]
+        possible = shown + facing > 0
+        self.digits: Ints = np.maximum(possible.cumsum(axis=2) - 1, 0)
+        """[cell, side, code]: its number on that edge."""
+        self.bases: list[list[int]] = (self.digits[:, :, -1] + 1).tolist()
+        """[cell][side]: how many numbers that edge has."""
 
     def _pack_stock(self) -> None:
         """Each copy of a kind has a bit. Copies are taken from the lowest bit up."""

@@ -4,6 +4,7 @@ A step fills a *block* of one cell or of several. Listing the fillings of a bloc
 the search all the partial layouts between its first cell and its last.
 """
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -41,6 +42,8 @@ class _Input(NamedTuple):
     """The step that laid that tile."""
     cell: int
     side: int
+    base: int
+    """How many values its digit has."""
 
 
 class _Lists(NamedTuple):
@@ -60,6 +63,9 @@ class Packer:
         self._rest = rest
         self._neighbors: list[list[int]] = rest.neighbor.tolist()
         self._lists: dict[object, _Lists] = {}
+        asked = rest.digits[rest.neighbor[:, None], np.arange(4) ^ 2, rest.wanted]
+        self._asked: Words = asked.astype(np.uint64)
+        """[cell, piece, side]: the digit that the neighbor on that side must show."""
 
     def pack(self, blocks: Sequence[Block]) -> Packed | None:
         """None if the open edges do not fit one word."""
@@ -68,27 +74,25 @@ class Packer:
         inputs = [self._inputs(block, step_of) for block in blocks]
         # What the step just before adds goes straight into the key; the rest waits in the front.
         fresh = [sum(edge.since == step - 1 for edge in edges) for step, edges in enumerate(inputs)]
-        front_bits = 64 - max(1, (rest.radix ** max(fresh) - 1).bit_length())
+        weights = [_values(edges[:count]) for edges, count in zip(inputs, fresh, strict=True)]
+        front_bits = 64 - max(1, (max(weights) - 1).bit_length())
         waits = [edges[count:] for edges, count in zip(inputs, fresh, strict=True)]
-        fields = _front_fields(waits, rest.radix, front_bits)
+        fields = _front_fields(waits, front_bits)
         if fields is None:
             return None
         lists = [self._lists_for(*step) for step in zip(blocks, inputs, strict=True)]
         units = [[0] * 4 for _ in step_of]
         steps, key = [], FIRST_KEY
         for edges, count, (shift, mask), listed in zip(inputs, fresh, fields, lists, strict=True):
-            for rank, (_, cell, side) in enumerate(edges):
-                units[self._neighbors[cell][side]][side ^ 2] = (
-                    rest.radix**rank << front_bits
-                    if rank < count
-                    else rest.radix ** (rank - count) << shift
-                )
-            steps.append((shift, mask, key, rest.radix**count, listed.group))
+            for unit, some in (1 << front_bits, edges[:count]), (1 << shift, edges[count:]):
+                for rank, (_, cell, side, _) in enumerate(some):
+                    units[self._neighbors[cell][side]][side ^ 2] = unit * _values(some[:rank])
+            steps.append((shift, mask, key, _values(edges[:count]), listed.group))
             key += len(listed.ranges)
         steps.append((0, 0, 1, 0, 0))
         ranges, pieces, cells = _end_to_end(blocks, lists)
         order = [cell for block in blocks for cell in block]
-        puts = np.array(units, np.uint64) @ rest.wanted.T.astype(np.uint64)
+        puts = np.einsum("cs,cps->cp", np.array(units, np.uint64), self._asked)
         effects = _aligned(2 * len(pieces))
         effects[::2] = _sums(puts, cells, pieces)
         effects[1::2] = _sums(self._costs(order), cells, pieces)
@@ -113,7 +117,7 @@ class Packer:
     def _inputs(self, block: Block, step_of: dict[int, int]) -> list[_Input]:
         """The newest come first."""
         inputs = (
-            _Input(step_of[other], cell, side)
+            _Input(step_of[other], cell, side, self._rest.bases[cell][side])
             for cell in block
             for side, other in enumerate(self._neighbors[cell])
             if other != NONE and step_of[other] < step_of[cell]
@@ -129,7 +133,10 @@ class Packer:
 
     def _lists_for(self, block: Block, inputs: list[_Input]) -> _Lists:
         rest = self._rest
-        places = tuple((block.index(cell), side) for _, cell, side in inputs)
+        places = tuple(
+            (block.index(cell), side, rest.digits[cell, side].tobytes())
+            for _, cell, side, _ in inputs
+        )
         joins = tuple(
             (at, side, block.index(other))
             for at, cell in enumerate(block)
@@ -140,9 +147,10 @@ class Packer:
         if name not in self._lists:
             fillings = self._fillings(block, joins)
             keys = np.zeros(len(fillings), np.int64)
-            for at, side in reversed(places):
-                keys = keys * rest.radix + rest.shown[fillings[:, at], side]
-            self._lists[name] = _sorted_lists(fillings, keys, rest.radix ** len(places))
+            for _, cell, side, base in reversed(inputs):
+                shown = rest.shown[fillings[:, block.index(cell)], side]
+                keys = keys * base + rest.digits[cell, side, shown]
+            self._lists[name] = _sorted_lists(fillings, keys, _values(inputs))
         return self._lists[name]
 
     def _fillings(self, block: Block, joins: tuple[tuple[int, int, int], ...]) -> Ints:
@@ -162,7 +170,12 @@ class Packer:
         return fillings
 
 
-def _front_fields(waits: list[list[_Input]], radix: int, bits: int) -> list[tuple[int, int]] | None:
+def _values(inputs: list[_Input]) -> int:
+    """How many numbers those digits can spell."""
+    return math.prod(edge.base for edge in inputs)
+
+
+def _front_fields(waits: list[list[_Input]], bits: int) -> list[tuple[int, int]] | None:
     """Each step's shift and mask in the front, by first fit. None if the word is too small.
 
     A field is written from the step of its first input, and is cleared by the step before its own.
@@ -170,7 +183,7 @@ def _front_fields(waits: list[list[_Input]], radix: int, bits: int) -> list[tupl
     fields = [(0, 0)] * len(waits)
     busy_until = [0] * bits
     for since, step in sorted((edges[-1].since, step) for step, edges in enumerate(waits) if edges):
-        width = (radix ** len(waits[step]) - 1).bit_length()
+        width = (_values(waits[step]) - 1).bit_length()
         starts = (
             at
             for at in range(bits + 1 - width)
