@@ -1,8 +1,8 @@
 """Depth-first search of square tiles in a fixed order of cells, a batch of layouts at a time.
 
-A partial layout is three words. The *stock* has a bit for each unused tile, the *front* a field for
-each later step, with the labels that it must meet, and the *slack* a field, under a guard bit, for
-each quantity that must not go below zero. Batches leave few branches to mispredict.
+A partial layout is three words. The *stock* has a bit for each unused tile, the *front* the labels
+that later steps must meet, and the *slack* a field, under a guard bit, for each quantity that must
+not go below zero. Batches leave few branches to mispredict.
 """
 
 from typing import NamedTuple
@@ -21,9 +21,9 @@ from tabletop.solver.runtime.jit import (
 
 # The words of a row of `Batches.layouts`. Choices are 2**32 * the first entry + one past the last.
 STOCK, FRONT, SLACK, CHOICES, ROW_WORDS = range(5)
-# Columns of `Tables.steps`: where its field lies in the front, its first key, what a unit of its
-# field adds to that, and how many entries to test at once.
-SHIFT, MASK, FIRST, WEIGHT, GROUP = range(5)
+# Columns of `Tables.steps`: its first key, and how many entries to test at once. Then, for each of
+# its two fields, where that lies in the front and what a unit of it adds to the key.
+FIRST, GROUP, SHIFT, MASK, WEIGHT, OLDER_SHIFT, OLDER_MASK, OLDER_WEIGHT = range(8)
 # Entries of `Batches.counters`.
 STEP, WORK, FOUND, STORED = range(4)
 
@@ -199,7 +199,8 @@ def _make_moves(tables: Tables, state: Batches, step: int) -> None:
     effects, guards, all_differ = tables.effects, tables.guards, tables.all_differ
     shift, mask = tables.steps[step, SHIFT], tables.steps[step, MASK]
     first, weight = tables.steps[step, FIRST], tables.steps[step, WEIGHT]
-    size = _U(state.size[step])
+    older_shift, older_mask = tables.steps[step, OLDER_SHIFT], tables.steps[step, OLDER_MASK]
+    older_weight, size = tables.steps[step, OLDER_WEIGHT], _U(state.size[step])
     for row in range(size):
         prefetch(effects, _U(2) * (origins[row + _U(OVERSHOOT)] & _LOW))
         parent, entry = origins[row] >> _HALF, origins[row] & _LOW
@@ -210,6 +211,9 @@ def _make_moves(tables: Tables, state: Batches, step: int) -> None:
         )
         copies, field = stock & tables.fields[entry], front & mask
         key = first + (field >> shift) * weight + (put >> tables.front_bits)
+        if older_mask:
+            key += ((front & older_mask) >> older_shift) * older_weight
+            field |= front & older_mask
         key *= _U(slack & guards == guards)
         new[_at(row, STOCK)] = stock ^ copies & (~copies + _U(1) | all_differ)
         new[_at(row, FRONT)] = (front ^ field) + put

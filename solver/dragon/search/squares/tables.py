@@ -4,14 +4,15 @@ A step fills a *block* of one cell or of several. Listing the fillings of a bloc
 the search all the partial layouts between its first cell and its last.
 """
 
-import math
 from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
 from tabletop.solver.dragon.search.backtrack.board import NONE
 from tabletop.solver.dragon.search.squares import kernel
+from tabletop.solver.dragon.search.squares.front import Front, Input, front_for, values_of
 from tabletop.solver.dragon.search.squares.remainder import Remainder
 from tabletop.solver.dragon.search.squares.slack import BLOCKED
 from tabletop.solver.runtime.arrays import Floats, Ints, Words
@@ -33,17 +34,6 @@ class Packed(NamedTuple):
     lengths: Ints
     """[step]: its cells."""
     longest_list: int
-
-
-class _Input(NamedTuple):
-    """A side of a block's cell that faces a tile laid earlier."""
-
-    since: int
-    """The step that laid that tile."""
-    cell: int
-    side: int
-    base: int
-    """How many values its digit has."""
 
 
 class _Lists(NamedTuple):
@@ -72,29 +62,14 @@ class Packer:
         rest = self._rest
         step_of = {cell: step for step, block in enumerate(blocks) for cell in block}
         inputs = [self._inputs(block, step_of) for block in blocks]
-        # What the step just before adds goes straight into the key; the rest waits in the front.
-        fresh = [sum(edge.since == step - 1 for edge in edges) for step, edges in enumerate(inputs)]
-        weights = [_values(edges[:count]) for edges, count in zip(inputs, fresh, strict=True)]
-        front_bits = 64 - max(1, (max(weights) - 1).bit_length())
-        waits = [edges[count:] for edges, count in zip(inputs, fresh, strict=True)]
-        fields = _front_fields(waits, front_bits)
-        if fields is None:
+        front = front_for(inputs)
+        if front is None:
             return None
         lists = [self._lists_for(*step) for step in zip(blocks, inputs, strict=True)]
-        units = [[0] * 4 for _ in step_of]
-        steps, key = [], FIRST_KEY
-        for edges, count, (shift, mask), listed in zip(inputs, fresh, fields, lists, strict=True):
-            for unit, some in (1 << front_bits, edges[:count]), (1 << shift, edges[count:]):
-                for rank, (_, cell, side, _) in enumerate(some):
-                    units[self._neighbors[cell][side]][side ^ 2] = unit * _values(some[:rank])
-            steps.append((shift, mask, key, _values(edges[:count]), listed.group))
-            key += len(listed.ranges)
-        steps.append((0, 0, 1, 0, 0))
         ranges, pieces, cells = _end_to_end(blocks, lists)
         order = [cell for block in blocks for cell in block]
-        puts = np.einsum("cs,cps->cp", np.array(units, np.uint64), self._asked)
         effects = _aligned(2 * len(pieces))
-        effects[::2] = _sums(puts, cells, pieces)
+        effects[::2] = _sums(self._puts(front), cells, pieces)
         effects[1::2] = _sums(self._costs(order), cells, pieces)
         needs = _aligned(len(pieces))
         needs[:] = _sums(rest.last_bits[None], 0, pieces)
@@ -102,27 +77,36 @@ class Packer:
         padding = pieces[:, 0] == NONE
         needs[padding], effects[1::2][padding] = _ALL, BLOCKED
         tables = kernel.Tables(
-            steps=np.array(steps, np.uint64),
+            steps=_steps(front, lists),
             choices=ranges,
             needs=needs,
             fields=needs if rest.all_differ else _sums(rest.fields[None], 0, pieces),
             effects=effects,
-            front_bits=np.uint64(front_bits),
+            front_bits=np.uint64(front.bits),
             guards=np.uint64(rest.slack.guards),
             all_differ=_ALL if rest.all_differ else np.uint64(0),
         )
         lengths = np.array([len(block) for block in blocks])
         return Packed(tables, pieces, lengths, max(listed.longest for listed in lists))
 
-    def _inputs(self, block: Block, step_of: dict[int, int]) -> list[_Input]:
+    def _inputs(self, block: Block, step_of: dict[int, int]) -> list[Input]:
         """The newest come first."""
         inputs = (
-            _Input(step_of[other], cell, side, self._rest.bases[cell][side])
+            Input(step_of[other], cell, side, self._rest.bases[cell][side])
             for cell in block
             for side, other in enumerate(self._neighbors[cell])
             if other != NONE and step_of[other] < step_of[cell]
         )
         return sorted(inputs, reverse=True)
+
+    def _puts(self, front: Front) -> Words:
+        """[cell, piece]: what laying it adds to the front."""
+        units = np.zeros((len(self._neighbors), 4), np.uint64)
+        for inputs, shift in chain.from_iterable(front.fields):
+            for rank, (_, cell, side, _) in enumerate(inputs):
+                units[self._neighbors[cell][side], side ^ 2] = values_of(inputs[:rank]) << shift
+        puts: Words = np.einsum("cs,cps->cp", units, self._asked)
+        return puts
 
     def _costs(self, order: list[int]) -> Words:
         """[cell, piece]: what laying it takes from the slack, when cells go in that order."""
@@ -131,7 +115,7 @@ class Packer:
         costs: Words = rest.slack.cell_cost + (rest.slack.side_cost * opens[:, :, None]).sum(axis=1)
         return costs
 
-    def _lists_for(self, block: Block, inputs: list[_Input]) -> _Lists:
+    def _lists_for(self, block: Block, inputs: list[Input]) -> _Lists:
         rest = self._rest
         places = tuple(
             (block.index(cell), side, rest.digits[cell, side].tobytes())
@@ -150,7 +134,7 @@ class Packer:
             for _, cell, side, base in reversed(inputs):
                 shown = rest.shown[fillings[:, block.index(cell)], side]
                 keys = keys * base + rest.digits[cell, side, shown]
-            self._lists[name] = _sorted_lists(fillings, keys, _values(inputs))
+            self._lists[name] = _sorted_lists(fillings, keys, values_of(inputs))
         return self._lists[name]
 
     def _fillings(self, block: Block, joins: tuple[tuple[int, int, int], ...]) -> Ints:
@@ -170,31 +154,15 @@ class Packer:
         return fillings
 
 
-def _values(inputs: list[_Input]) -> int:
-    """How many numbers those digits can spell."""
-    return math.prod(edge.base for edge in inputs)
-
-
-def _front_fields(waits: list[list[_Input]], bits: int) -> list[tuple[int, int]] | None:
-    """Each step's shift and mask in the front, by first fit. None if the word is too small.
-
-    A field is written from the step of its first input, and is cleared by the step before its own.
-    """
-    fields = [(0, 0)] * len(waits)
-    busy_until = [0] * bits
-    for since, step in sorted((edges[-1].since, step) for step, edges in enumerate(waits) if edges):
-        width = (_values(waits[step]) - 1).bit_length()
-        starts = (
-            at
-            for at in range(bits + 1 - width)
-            if max(busy_until[at : at + width], default=0) <= since
-        )
-        shift = next(starts, None)
-        if shift is None:
-            return None
-        busy_until[shift : shift + width] = [step - 1] * width
-        fields[step] = shift, (1 << width) - 1 << shift
-    return fields
+def _steps(front: Front, lists: list[_Lists]) -> Words:
+    """The rows of `kernel.Tables.steps`."""
+    rows, key = [], FIRST_KEY
+    for (fresh, newer, older), listed in zip(front.fields, lists, strict=True):
+        first = newer.shift, newer.mask, values_of(fresh.inputs)
+        second = older.shift, older.mask, values_of(fresh.inputs + newer.inputs)
+        rows.append((key, listed.group, *first, *second))
+        key += len(listed.ranges)
+    return np.array([*rows, (1, 0, 0, 0, 0, 0, 0, 0)], np.uint64)
 
 
 def _end_to_end(blocks: Sequence[Block], lists: list[_Lists]) -> tuple[Words, Ints, Ints]:
