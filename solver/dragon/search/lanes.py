@@ -1,5 +1,6 @@
 """A thread for each worker, in which a beam that finds layouts takes turns with a proof."""
 
+import math
 import time
 from collections.abc import Iterator
 from contextlib import suppress
@@ -25,6 +26,9 @@ _LOOSE_SHARES = (-1_000, 1 / 200)
 It starts in debt, so that most loose sets are solved before it is even set up."""
 _TIGHT_SHARES = (20_000, 1 / 8)
 """Where a layout is not to be expected by chance, the backtracker is often the faster."""
+_DOUBTFUL_SHARES = (-100_000, 1 / 4)
+"""About half of the time, on a set that may well have no layout, or is small enough for a proof."""
+_FEW_LAYOUTS, _FEW_TILES = 150, 28
 _LEAST_SLICE, _SLICE = 2_000, 50_000
 _MOST_TILES_TO_SHARE = 64
 """With more to lay, no proof by search will end, and workers do better with different seeds."""
@@ -116,10 +120,9 @@ class _Lane:
             yield work
 
     def _turns_with_the_beam(self) -> Iterator[int]:
-        is_tight = log_expected_layouts(self._puzzle) < 0
-        owed: float
-        owed, per_state = _TIGHT_SHARES if is_tight else _LOOSE_SHARES
-        steps = self._beam_steps(is_tight)
+        log_layouts = log_expected_layouts(self._puzzle)
+        owed, per_state = _shares(self._puzzle, log_layouts)
+        steps = self._beam_steps(is_tight=log_layouts < 0)
         while self._status is Status.UNKNOWN:
             if owed >= _LEAST_SLICE:
                 yield self._backtrack(int(owed))
@@ -147,6 +150,13 @@ class _Lane:
         before = self._backtracker.work
         self._status = self._backtracker.advance(work)
         return self._backtracker.work - before
+
+
+def _shares(puzzle: Puzzle, log_layouts: float) -> tuple[float, float]:
+    if log_layouts < 0:
+        return _TIGHT_SHARES
+    is_small = puzzle.tiles_needed - len(puzzle.given) <= _FEW_TILES
+    return _DOUBTFUL_SHARES if is_small or log_layouts < math.log(_FEW_LAYOUTS) else _LOOSE_SHARES
 
 
 def _size(layout: Layout) -> int:

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from hypothesis import HealthCheck, given, settings
 
+from benchmarks.peers.framed_sets import mistyped
 from benchmarks.peers.make_set import FAMILIES, make_set
 from tabletop.puzzles.snap import Join, check_layout, parse_puzzle
 from tabletop.solver import Settings, Status
@@ -126,3 +127,10 @@ def test_one_worker_and_one_seed_give_one_answer():
 def test_other_seeds_give_other_layouts():
     puzzle = parse_puzzle(make_set("sparse", 1)).puzzle
     assert len({solve(puzzle, Settings(workers=1, seed=seed)).answer for seed in range(4)}) > 2
+
+
+def test_the_beam_leaves_time_for_the_proof_of_a_small_set():
+    puzzle = mistyped(parse_puzzle(make_set("dense", 50, 7, 6)).puzzle)
+    result = solve(puzzle, Settings(workers=1))
+    assert result.status is Status.IMPOSSIBLE
+    assert result.work < 15_000_000
