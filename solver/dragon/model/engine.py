@@ -35,8 +35,8 @@ ENGINE = "cpsat"
 _BRIEF_CONFLICTS = 300
 _SHORT_CONFLICTS = 800
 _FIRST_LONG_CONFLICTS = 5_000
-_LONG_CONFLICTS_PER_SHORT_RUN = 500
-_LOOSE_FAVOR = 5
+_LONG_CONFLICTS_PER_SHORT_RUN = 1_500
+_LOOSE_FAVOR = 15
 """A large set with many layouts gets so many times more short runs, since it needs no proof."""
 _FEW_TILES = 18
 """With no more tiles to lay than this, the first runs nearly always settle the puzzle."""
