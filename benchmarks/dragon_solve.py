@@ -109,17 +109,17 @@ def generated(seed):
 def proofs(versions, quick):
     """Sets with two edges swapped, which no counting argument rules out."""
     print("\n| impossible set | version | workers | CPU s | clock s |\n|---|---|--:|--:|--:|")
-    size = (4, 4) if quick else (7, 6)
+    size = (4, 4) if quick else (8, 6)
     dominoes = (mistyped(parse_puzzle(make_set("dense", s, *size)).puzzle) for s in range(1, 99))
-    side = 5 if quick else 7
-    squares = (mistyped(framed_squares(side, side, s, colors=7, frame_colors=4)) for s in range(99))
+    side = 5 if quick else 8
+    squares = (mistyped(framed_squares(side, side, s, colors=9, frame_colors=4)) for s in range(99))
     for name, sets in ("dominoes", dominoes), ("squares", squares):
         puzzle = next(one for one in sets if solve(one).status is Status.IMPOSSIBLE)
         text = puzzle_text(puzzle)
         for version, timer in versions.timers.items():
             timer(text, limit=0.5)
             for workers in 1, 2:
-                run = timer(text, workers=workers, limit=15)
+                run = timer(text, workers=workers, limit=45)
                 times = f"{run['cpu']:.2f} | {run['clock']:.2f}"
                 print(f"| {name}: {run['status']} | {version} | {workers} | {times} |", flush=True)
 
