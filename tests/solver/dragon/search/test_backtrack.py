@@ -75,6 +75,25 @@ def test_no_branch_is_lost_when_a_worker_hands_back_its_part():
         assert in_turns(replace(puzzle, rotate=False), 12, 1)[0] is Status.SOLVED
 
 
+def test_every_branch_that_is_handed_back_is_searched(monkeypatch):
+    handed, begun = [], []
+
+    class Watched(complete.BacktrackRun):
+        def __init__(self, tables, moves):
+            super().__init__(tables, moves)
+            begun.append(moves)
+
+        def hand_back(self):
+            handed.extend(branches := super().hand_back())
+            return branches
+
+    monkeypatch.setattr(complete, "BacktrackRun", Watched)
+    puzzle = mistyped(parse_puzzle(make_set("rainbow", 1, 8, 6)).puzzle)
+    assert in_turns(puzzle, 3, 200)[0] is Status.IMPOSSIBLE
+    assert handed
+    assert sorted(begun) == sorted([[], *handed])
+
+
 def test_workers_split_the_backtracking_without_repeating_it():
     puzzle = mistyped(parse_puzzle(make_set("rainbow", 1, 8, 6)).puzzle)
     (alone, (one,)), (together, three) = in_turns(puzzle, 1, 200), in_turns(puzzle, 3, 200)
