@@ -71,12 +71,11 @@ def compare(title, measure, release, runs):
 
 
 def beside_baseline(seeds, cache):
+    cpu_seconds(sys.executable, ["warm-up"], cache)
     times = []
     for text in (make_set(family, seed) for family in FAMILIES for seed in seeds):
         Path(cache, "set.tiles").write_text(text, encoding="utf-8")
         words = ["dragon", "solve", str(Path(cache, "set.tiles")), "--workers", "1"]
-        if not times:
-            cpu_seconds(sys.executable, words, cache)
         layout, seconds = peers.baseline(*peers.read_set(text), CAP)
         times.append((cpu_seconds(sys.executable, words, cache), seconds if layout else CAP))
     own, peer = zip(*times, strict=True)
