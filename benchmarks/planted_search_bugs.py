@@ -19,7 +19,17 @@ from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
-VERDICT = ("status", "turns", "tickets_used", "past_line", "dents", "layouts", "matched", "bound")
+VERDICT = (
+    "status",
+    "turns",
+    "tickets_used",
+    "past_line",
+    "dents",
+    "layouts",
+    "distinct",
+    "matched",
+    "bound",
+)
 
 
 @dataclass(frozen=True)
