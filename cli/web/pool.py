@@ -55,31 +55,39 @@ class _Worker:
 
     async def perform(self, job: _Job) -> bytes:
         """Pass on the job's progress, and give its last line."""
-        if self._process and self._process.returncode is not None:
+        # A process that died while it was idle never began the job, so a new one takes it.
+        for _ in range(2 if self._process else 1):
+            has_begun, last = await self._attempt(job)
+            if last:
+                return last
             await self.end()
-        if self._process is None:
-            self._process = await asyncio.create_subprocess_exec(
-                *(sys.executable, "-P", "-m", "tabletop.cli.web.worker", self._folder),
-                stdin=asyncio.subprocess.PIPE,
-                stdout=asyncio.subprocess.PIPE,
-                limit=_LONGEST_LINE,
-                # Ctrl-C is for the server, which then ends its workers.
-                process_group=None if sys.platform == "win32" else 0,
-            )
-        process = self._process
+            if has_begun or job.stop.is_set():
+                break
+        return _line(error={"message": _STOPPED if job.stop.is_set() else _DIED})
+
+    async def _attempt(self, job: _Job) -> tuple[bool, bytes | None]:
+        """Whether the process began the job, and the last line unless it died."""
+        process = self._process = self._process or await asyncio.create_subprocess_exec(
+            *(sys.executable, "-P", "-m", "tabletop.cli.web.worker", self._folder),
+            stdin=asyncio.subprocess.PIPE,
+            stdout=asyncio.subprocess.PIPE,
+            limit=_LONGEST_LINE,
+            # Ctrl-C is for the server, which then ends its workers.
+            process_group=None if sys.platform == "win32" else 0,
+        )
         assert process.stdin
         assert process.stdout
         process.stdin.write(job.name.encode() + b" " + job.body + b"\n")
         watchdog = asyncio.create_task(self._watch(job, process))
         try:
+            has_begun = bool(await process.stdout.readline())
             while (line := await process.stdout.readline()).endswith(b"\n"):
                 if not line.startswith(_PROGRESS):
-                    return line
+                    return True, line
                 job.lines.put_nowait(line)
         finally:
             watchdog.cancel()
-        await self.end()
-        return _line(error={"message": _STOPPED if job.stop.is_set() else _DIED})
+        return has_begun, None
 
     async def end(self) -> None:
         process, self._process, self.warmed = self._process, None, []

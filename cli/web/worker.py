@@ -35,6 +35,7 @@ def main(folder: str) -> None:
 
     while True:
         name, body, stop = orders.get()
+        send(b"")  # An empty line says that the job has begun.
         send(perform(warm if name == "warm" else JOBS[name], body, Job(store, stop, send)))
 
 

@@ -114,6 +114,20 @@ def test_a_job_that_dies_costs_only_itself(server):
 
 
 @has_proc
+def test_a_worker_that_dies_before_it_begins_a_job_costs_nothing(server):
+    server.job("trip.solve", ROUTE)
+    frozen = list(workers_of(server))
+    for worker in frozen:
+        os.kill(worker, signal.SIGSTOP)
+    with server.client.stream("POST", "jobs/trip.solve", json=ROUTE) as response:
+        lines = map(json.loads, response.iter_lines())
+        next(lines)
+        for worker in frozen:
+            os.kill(worker, signal.SIGKILL)
+        assert list(lines)[-1]["result"]["status"] == "optimal"
+
+
+@has_proc
 @posix_only
 @pytest.mark.parametrize(("ending", "code"), [("SIGINT", 130), ("SIGTERM", -15)])
 def test_the_server_ends_with_its_workers(tmp_path, ending, code):
