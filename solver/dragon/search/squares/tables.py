@@ -90,12 +90,13 @@ class Packer:
         return Packed(tables, pieces, lengths, max(listed.longest for listed in lists))
 
     def _inputs(self, block: Block, step_of: dict[int, int]) -> list[Input]:
-        """The newest come first."""
+        """The newest come first. An edge that can have only one label always matches."""
+        bases = self._rest.bases
         inputs = (
-            Input(step_of[other], cell, side, self._rest.bases[cell][side])
+            Input(step_of[other], cell, side, bases[cell][side])
             for cell in block
             for side, other in enumerate(self._neighbors[cell])
-            if other != NONE and step_of[other] < step_of[cell]
+            if other != NONE and step_of[other] < step_of[cell] and bases[cell][side] > 1
         )
         return sorted(inputs, reverse=True)
 

@@ -1,6 +1,7 @@
 """The word of open edges has room for the orders that a tight frame needs."""
 
 import math
+from dataclasses import replace
 
 import pytest
 
@@ -9,6 +10,7 @@ from tabletop.solver import Settings
 from tabletop.solver.dragon import count_layouts
 from tabletop.solver.dragon.search.backtrack.tables import BacktrackTables
 from tabletop.solver.dragon.search.squares import front, kernel, orders, planning
+from tabletop.solver.dragon.search.squares.tables import Packer
 from tests.solver.dragon.counting.sets import tuned
 
 
@@ -39,3 +41,21 @@ def test_two_fields_a_step_count_as_backtracking_does(seed, monkeypatch):
     with tuned():
         count = count_layouts(puzzle, Settings(workers=1)).answer
     assert (count.layouts, count.distinct) == (expected.layouts, expected.distinct) != (0, 0)
+
+
+def test_blocks_meet_along_a_frame_of_one_color(monkeypatch):
+    """Blocks need tiles that all differ, which such corners do only when they may not turn."""
+
+    def by_upright_pairs(rest):
+        assert rest.all_differ
+        cell = {place: number for number, place in enumerate(rest.places)}
+        pairs = [(cell[x, y], cell[x, y + 1]) for y in (0, 2) for x in range(4)]
+        packed.append(Packer(rest).pack(pairs))
+        yield sum(pairs, ())
+
+    packed, puzzle = [], replace(framed_squares(4, 4, 0, colors=4, frame_colors=1), rotate=False)
+    monkeypatch.setattr(orders, "plain", by_upright_pairs)
+    search = replace(planning.plan_for(BacktrackTables(puzzle)), by_blocks=packed[0]).search([])
+    search.advance(10**9, keep=False)
+    with tuned(squares=False):
+        assert search.found == count_layouts(puzzle, Settings(workers=1)).answer.layouts > 0
